@@ -1,0 +1,45 @@
+# GoogleTest programs. They are not part of the default build: `cmake --build build -t tests`.
+
+find_package(GTest CONFIG QUIET)
+if(GTest_FOUND AND TARGET GTest::gmock)
+  set(ANYCALL_TESTS ON)
+  enable_testing()
+  include(GoogleTest)
+  add_custom_target(tests)
+else()
+  set(ANYCALL_TESTS OFF)
+  message(STATUS "No GoogleTest with GoogleMock: building without tests")
+endif()
+
+# anycall_test(NAME SOURCES file... [LIBRARIES target...] [TOOLS target...] [HOST] [VM])
+#
+# HOST gives CTest each case. VM gives it one test that runs the whole program in the test VM,
+# where behaviour tests take the anycall mode. TOOLS are the commands that the program runs.
+function(anycall_test name)
+  cmake_parse_arguments(arg "HOST;VM" "" "SOURCES;LIBRARIES;TOOLS" ${ARGN})
+  if(NOT ANYCALL_TESTS)
+    return()
+  endif()
+  add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # Test code is large and waits for other processes: optimising it only slows the build.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE test_support ${arg_LIBRARIES})
+  target_precompile_headers(${name} REUSE_FROM test_support)
+  add_dependencies(tests ${name})
+  if(arg_TOOLS)
+    add_dependencies(${name} ${arg_TOOLS})
+  endif()
+  if(arg_HOST)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES LABELS host TIMEOUT 300)
+  endif()
+  if(arg_VM AND ANYCALL_BPF AND NOT ANYCALL_SANITIZE)
+    add_test(NAME vm.${name}
+             COMMAND ${PROJECT_SOURCE_DIR}/scripts/vm --build ${PROJECT_BINARY_DIR} --no-build
+                     --timeout 900 -- env ANYCALL_TEST_MODES=anycall $<TARGET_FILE:${name}>)
+    # Everything that a VM test needs is in the VM, so a skip there is a fault.
+    set_tests_properties(vm.${name} PROPERTIES LABELS vm TIMEOUT 960
+                         FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  endif()
+endfunction()
