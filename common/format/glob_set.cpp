@@ -1,0 +1,104 @@
+#include "common/format/glob_set.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <optional>
+
+#include "common/format/character.h"
+
+namespace ac {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+// The one string that `pattern` matches, if it has no wildcards. A final backslash is itself.
+std::optional<std::string> as_literal(std::string_view pattern) {
+    std::string literal;
+    for (size_t i = 0; i < pattern.size(); ++i) {
+        if (pattern[i] == '*' || pattern[i] == '?' || pattern[i] == '[') return std::nullopt;
+        if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
+        literal += pattern[i];
+    }
+    return literal;
+}
+
+bool libc_matches(const std::string& pattern, std::string_view name) {
+    char terminated[PATH_MAX];
+    if (name.size() >= sizeof terminated) {
+        return fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0;
+    }
+    *std::ranges::copy(name, terminated).out = '\0';
+    return fnmatch(pattern.c_str(), terminated, 0) == 0;
+}
+
+}  // namespace
+
+void GlobSet::add(std::string_view pattern) {
+    pattern = pattern.substr(0, pattern.find('\0'));
+    if (std::optional<std::string> literal = as_literal(pattern)) {
+        longest_literal_ = std::max(longest_literal_, literal->size());
+        most_slashes_ = std::max<size_t>(most_slashes_, std::ranges::count(*literal, '/'));
+        literals_.insert(std::move(*literal));
+        return;
+    }
+    constexpr std::string_view syntax = "*?[]\\";
+    const size_t first = pattern.find_first_of(syntax);
+    const size_t last = pattern.find_last_of(syntax);
+    // In encodings such as GBK, equal bytes may be the second half of a different character.
+    const bool bytes_suffice = MB_CUR_MAX == 1 || locale_is_utf8();
+    wildcards_.push_back({std::string(pattern), std::string(pattern.substr(0, first)),
+                          std::string(pattern.substr(last + 1)),
+                          bytes_suffice && first == last && pattern[first] == '*'});
+}
+
+void GlobSet::add_lines(std::string_view content) {
+    while (!content.empty()) {
+        std::string_view line = content.substr(0, content.find('\n'));
+        content.remove_prefix(std::min(line.size() + 1, content.size()));
+        while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
+        if (!line.empty()) add(line);
+    }
+}
+
+bool GlobSet::matches(std::string_view path) const {
+    if (!literals_.empty() && matches_literal(path)) return true;
+    return std::ranges::any_of(wildcards_, [&](const Wildcard& w) { return w.matches(path); });
+}
+
+// Works back from the end, so that the usual patterns, which have no slash, cost one look-up.
+bool GlobSet::matches_literal(std::string_view path) const {
+    std::string_view unseen = path;
+    for (size_t slashes = 0; slashes <= most_slashes_; ++slashes) {
+        const size_t slash = unseen.rfind('/');
+        const std::string_view name = slash == npos ? path : path.substr(slash + 1);
+        if (name.size() > longest_literal_) break;
+        if (literals_.contains(name)) return true;
+        if (slash == npos) break;
+        unseen = path.substr(0, slash);
+    }
+    return false;
+}
+
+bool GlobSet::Wildcard::matches(std::string_view path) const {
+    if (!path.ends_with(tail)) return false;
+    if (matches_whole(path)) return true;
+    // A leading star has already tried every starting point.
+    if (pattern[0] == '*') return false;
+    for (size_t slash = path.find('/'); slash != npos; slash = path.find('/', slash + 1)) {
+        // Unlike a literal, a wildcard does not start between two slashes.
+        const std::string_view name = path.substr(slash + 1);
+        if (!name.starts_with('/') && matches_whole(name)) return true;
+    }
+    return false;
+}
+
+// The caller has checked the tail.
+bool GlobSet::Wildcard::matches_whole(std::string_view name) const {
+    if (name.size() < head.size() + tail.size() || !name.starts_with(head)) return false;
+    return ends_decide || libc_matches(pattern, name);
+}
+
+}  // namespace ac
