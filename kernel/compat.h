@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/* Everything that depends on the kernel's version or configuration. */
+#ifndef ANYCALL_COMPAT_H
+#define ANYCALL_COMPAT_H
+
+#include <linux/version.h>
+
+/* 6.1's verifier accepts a bpf_loop() callback that writes out of bounds. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+#error "anycall needs Linux 6.12 or later"
+#endif
+
+#ifndef CONFIG_X86_64
+#error "anycall runs on x86-64 only"
+#endif
+
+#if !defined(CONFIG_BPF_JIT) || !defined(CONFIG_DEBUG_INFO_BTF_MODULES) || \
+	!defined(CONFIG_KPROBES) || !defined(CONFIG_MMU_NOTIFIER)
+#error "anycall needs BPF_JIT, DEBUG_INFO_BTF_MODULES, KPROBES and MMU_NOTIFIER"
+#endif
+
+#endif /* ANYCALL_COMPAT_H */

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
+/*
+ * What a program can call, declared once for the module and for eBPF. Any of
+ * these fails outside a run, as under BPF_PROG_RUN. Addresses are the caller's,
+ * and errors are negative.
+ */
+#ifndef ANYCALL_KFUNCS_H
+#define ANYCALL_KFUNCS_H
+
+#include <linux/types.h>
+
+#ifdef __bpf__
+#define ANYCALL_KFUNC __ksym extern
+#else
+#define ANYCALL_KFUNC
+#endif
+
+/* Programs can read this, so it holds no pointer. Free while size is 0. */
+struct anycall_mapping {
+	__u32 offset;
+	__u32 size;
+};
+
+/*
+ * The paper's map(), for memory inside the run's window. It takes two steps,
+ * because the verifier tracks a reference only for a struct, and a size only
+ * for plain bytes. It ties the bytes to the reference, so it demands the unmap
+ * and refuses any use after it.
+ */
+ANYCALL_KFUNC struct anycall_mapping *anycall_map(__u64 address, __u64 size);
+ANYCALL_KFUNC __u8 *anycall_bytes(struct anycall_mapping *mapping,
+				  const __u64 rdwr_buf_size);
+ANYCALL_KFUNC void anycall_unmap(struct anycall_mapping *mapping);
+
+/* Asked between items: nonzero if the program should return to its driver. */
+ANYCALL_KFUNC int anycall_should_stop(void);
+
+/* Kernel calls. -EINTR means that nothing was done, and the run should end. */
+ANYCALL_KFUNC long anycall_close(int fd);
+ANYCALL_KFUNC long anycall_getpid(void);
+ANYCALL_KFUNC long anycall_openat(int dirfd, __u64 path, int flags, __u32 mode);
+ANYCALL_KFUNC long anycall_pread64(int fd, __u64 buffer, __u64 count,
+				   __s64 offset);
+
+#endif /* ANYCALL_KFUNCS_H */

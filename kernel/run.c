@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * A run: one registered program at work on one window, inside one ioctl.
+ *
+ * A kfunc has five arguments at most and some calls need all five, so kfuncs
+ * find their run in a table keyed by the task. current->bpf_ctx would be the
+ * obvious place, but while it is set, socket code skips locks and checks.
+ */
+#include "internal.h"
+
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/hashtable.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+#include <linux/thread_info.h>
+
+static DEFINE_HASHTABLE(runs, 8);
+static DEFINE_SPINLOCK(runs_lock);	/* writers of runs and run_count */
+static u32 run_count;
+
+/* Kernel calls skip the system-call entry path, where all of these look. */
+u32 anycall_caller_flags(void)
+{
+	u32 flags = 0;
+
+	if (test_syscall_work(SECCOMP))
+		flags |= ANYCALL_CALLER_SECCOMP;
+	if (test_syscall_work(SYSCALL_USER_DISPATCH))
+		flags |= ANYCALL_CALLER_DISPATCH;
+	/* Audit that is on without rules leaves a dummy context. */
+	if (!audit_dummy_context())
+		flags |= ANYCALL_CALLER_AUDITED;
+	if (READ_ONCE(current->ptrace))
+		flags |= ANYCALL_CALLER_TRACED;
+	return flags;
+}
+
+bool anycall_caller_refused(void)
+{
+	return anycall_caller_flags() & ~ANYCALL_CALLER_TRACED;
+}
+
+/* Only its own task ends a run, so the result outlives the RCU section. */
+struct anycall_run *anycall_current_run(void)
+{
+	struct anycall_run *run;
+
+	guard(rcu)();
+	hash_for_each_possible_rcu(runs, run, node, (unsigned long)current) {
+		if (run->task == current)
+			return run;
+	}
+	return NULL;
+}
+
+u32 anycall_run_count(void)
+{
+	return READ_ONCE(run_count);
+}
+
+static int execute(const struct bpf_prog *prog, struct anycall_window *window,
+		   struct anycall_run_args *args)
+{
+	/* The program can write this, so nothing reads it afterwards. */
+	struct anycall_context context = {
+		.address = window->address,
+		.size = window->size,
+	};
+	struct anycall_run *run = kzalloc(sizeof(*run), GFP_KERNEL);
+
+	if (!run)
+		return -ENOMEM;
+	run->task = current;
+	run->window = window;
+
+	spin_lock(&runs_lock);
+	hash_add_rcu(runs, &run->node, (unsigned long)current);
+	WRITE_ONCE(run_count, run_count + 1);
+	spin_unlock(&runs_lock);
+
+	/*
+	 * Not bpf_prog_run_pin_on_cpu(): a run can sleep for ever, and must not
+	 * hold up RCU or CPU offlining. The program needs neither, because its
+	 * only maps are constants and its only helper is bpf_loop().
+	 */
+	args->result = prog->bpf_func(&context, prog->insnsi);
+	args->kernel_calls = run->kernel_calls;
+
+	spin_lock(&runs_lock);
+	hash_del_rcu(&run->node);
+	WRITE_ONCE(run_count, run_count - 1);
+	spin_unlock(&runs_lock);
+	kfree_rcu(run, rcu);
+	return 0;
+}
+
+int anycall_run_program(struct anycall_space *space,
+			struct anycall_run_args *args)
+{
+	struct anycall_window *window;
+	struct bpf_prog *prog;
+	int err;
+
+	if (args->reserved[0] || args->reserved[1])
+		return -EINVAL;
+	if (anycall_caller_refused())
+		return -EPERM;
+
+	window = anycall_window_get(space, args->window);
+	if (IS_ERR(window))
+		return PTR_ERR(window);
+	prog = anycall_program_get(&args->id);
+	if (IS_ERR(prog)) {
+		err = PTR_ERR(prog);
+		goto put_window;
+	}
+
+	err = execute(prog, window, args);
+
+	bpf_prog_put(prog);
+put_window:
+	anycall_window_put(window);
+	return err;
+}

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
+/*
+ * The interface of /dev/anycall. Numbers and layouts never change: a new need
+ * takes a new ioctl, or a reserved field, which callers must set to zero.
+ *
+ * An open device belongs to the address space that opened it. PIN, UNPIN and
+ * RUN fail with EXDEV after fork or exec and on a passed descriptor, and its
+ * windows go when the descriptor or the address space does.
+ */
+#ifndef _UAPI_ANYCALL_H
+#define _UAPI_ANYCALL_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+#define ANYCALL_DEVICE		"/dev/anycall"
+#define ANYCALL_ABI		1
+#define ANYCALL_NAME_SIZE	32
+#define ANYCALL_MAX_WINDOW	(64U << 20)
+
+/* What would miss the caller's kernel calls. All but TRACED refuse a run. */
+#define ANYCALL_CALLER_SECCOMP	(1U << 0)
+#define ANYCALL_CALLER_DISPATCH	(1U << 1)
+#define ANYCALL_CALLER_AUDITED	(1U << 2)
+#define ANYCALL_CALLER_TRACED	(1U << 3)
+
+struct anycall_info {
+	__u32 abi;
+	__u32 caller;		/* ANYCALL_CALLER_* */
+	__u32 programs;		/* these four count the whole system */
+	__u32 runs;
+	__u64 windows;
+	__u64 pinned_bytes;
+	__u64 reserved[4];
+};
+
+/* The hash covers a program's code and the layout of its window. */
+struct anycall_program_id {
+	char name[ANYCALL_NAME_SIZE];	/* [a-z0-9_]+, padded with NULs */
+	__u64 hash;
+};
+
+struct anycall_register {
+	struct anycall_program_id id;
+	__s32 program_fd;
+	__u32 reserved;
+};
+
+struct anycall_list {
+	__u32 index;
+	__u32 reserved;
+	struct anycall_program_id id;	/* out */
+};
+
+struct anycall_pin {
+	__u64 address;		/* both whole pages */
+	__u64 size;
+	__u32 window;		/* out; never 0 */
+	__u32 reserved;
+};
+
+struct anycall_run_args {
+	struct anycall_program_id id;
+	__u32 window;
+	__s32 result;		/* out: what the program returned */
+	__u64 kernel_calls;	/* out */
+	__u64 reserved[2];
+};
+
+/* A program's argument: where its window lies in the caller's memory. */
+struct anycall_context {
+	__u64 address;
+	__u64 size;
+};
+
+#define ANYCALL_IOC_TYPE	0xBA
+
+#define ANYCALL_INFO		_IOR(ANYCALL_IOC_TYPE, 0x80, struct anycall_info)
+/* Needs CAP_SYS_ADMIN. Replaces a program of the same name in one step. */
+#define ANYCALL_REGISTER	_IOW(ANYCALL_IOC_TYPE, 0x81, struct anycall_register)
+/* Needs CAP_SYS_ADMIN. Goes by name alone; runs under way finish. */
+#define ANYCALL_UNREGISTER	_IOW(ANYCALL_IOC_TYPE, 0x82, struct anycall_program_id)
+/* ENOENT past the last program. */
+#define ANYCALL_LIST		_IOWR(ANYCALL_IOC_TYPE, 0x83, struct anycall_list)
+/* ENOENT if no program has the name, ESTALE if it has another hash. */
+#define ANYCALL_FIND		_IOW(ANYCALL_IOC_TYPE, 0x84, struct anycall_program_id)
+/* ENOMEM past RLIMIT_MEMLOCK, which all of a process's windows share. */
+#define ANYCALL_PIN		_IOWR(ANYCALL_IOC_TYPE, 0x85, struct anycall_pin)
+#define ANYCALL_UNPIN		_IOW(ANYCALL_IOC_TYPE, 0x86, __u32)
+/* Fails as FIND does, or with EPERM for a refused caller. Never restarts. */
+#define ANYCALL_RUN		_IOWR(ANYCALL_IOC_TYPE, 0x87, struct anycall_run_args)
+
+#endif /* _UAPI_ANYCALL_H */

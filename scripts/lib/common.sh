@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# What the project's scripts share. Source it after `set -euo pipefail`.
+
+project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+# Administrator's commands are not on an ordinary Debian user's PATH.
+PATH=$PATH:/usr/sbin:/sbin
+
+build_packages=(g++ make cmake clang-19 libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev
+  liburing-dev)
+vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod xz-utils libelf1 libssl3)
+
+say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
+
+die() {
+  say "$@"
+  exit "${failure_status:-1}"
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "this needs root, and sudo is not installed; run it as root: $*"
+  fi
+}
+
+# install_packages NAME...: installs those that are missing, and says which.
+install_packages() {
+  local name missing=()
+  command -v dpkg-query >/dev/null || die "this needs Debian; the packages are: $*"
+  for name; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$name" 2>/dev/null) == installed* ]] ||
+      missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing ${missing[*]}"
+  as_root apt-get update -qq >&2 </dev/null
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
+}
+
+# unpack_packages DIRECTORY NAME...: unpacks Debian packages without installing them.
+unpack_packages() {
+  local directory=$1 file
+  shift
+  mkdir -p "$directory"
+  (cd "$directory" && apt-get download -qq -o APT::Sandbox::User="$(id -un)" "$@") >&2 </dev/null ||
+    return
+  for file in "$directory"/*.deb; do
+    dpkg-deb -x "$file" "$directory" || return
+    rm "$file"
+  done
+}
+
+# with_fresh_lists COMMAND...: tries again after updating apt's lists, which may be missing, or
+# may name a point release that has left the archive.
+with_fresh_lists() {
+  "$@" 2>/dev/null && return
+  as_root apt-get update -qq >&2 </dev/null
+  "$@"
+}
+
+# build_project DIRECTORY [CMAKE-OPTION...]: configures and builds the tools.
+build_project() {
+  local directory=$1
+  shift
+  cmake -S "$project" -B "$directory" --log-level=WARNING "$@" >&2
+  build_targets "$directory" all
+}
+
+build_targets() {
+  MAKEFLAGS=--no-print-directory cmake --build "$1" -j "$(nproc)" --target "${@:2}" >&2
+}
