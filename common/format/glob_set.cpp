@@ -25,7 +25,33 @@ std::optional<std::string> as_literal(std::string_view pattern) {
     return literal;
 }
 
+bool is_valid_text(std::string_view text) {
+    while (!text.empty()) {
+        size_t size = 1;
+        if (!is_ascii(text[0])) {
+            const Character character = first_character(text);
+            if (!character.valid) return false;
+            size = character.size;
+        }
+        text.remove_prefix(size);
+    }
+    return true;
+}
+
+// The first character of more than one byte, or nothing.
+std::string_view find_multibyte(std::string_view text) {
+    text.remove_prefix(std::ranges::find_if_not(text, is_ascii) - text.begin());
+    const size_t size = text.empty() ? 0 : first_character(text).size;
+    return text.substr(0, size > 1 ? size : 0);
+}
+
 bool libc_matches(const std::string& pattern, std::string_view name) {
+    // When characters do not match, glibc tries again by bytes, so that "??" matches "é". GNU du
+    // does not. A prefix that matches only as a character defeats the second try.
+    if (const std::string_view wide = find_multibyte(name); !wide.empty()) {
+        const std::string prefixed = std::string(wide).append("/").append(name);
+        return fnmatch(std::string("?/").append(pattern).c_str(), prefixed.c_str(), 0) == 0;
+    }
     char terminated[PATH_MAX];
     if (name.size() >= sizeof terminated) {
         return fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0;
@@ -44,6 +70,7 @@ void GlobSet::add(std::string_view pattern) {
         literals_.insert(std::move(*literal));
         return;
     }
+    if (!is_valid_text(pattern)) return;
     constexpr std::string_view syntax = "*?[]\\";
     const size_t first = pattern.find_first_of(syntax);
     const size_t last = pattern.find_last_of(syntax);
@@ -86,7 +113,7 @@ bool GlobSet::Wildcard::matches(std::string_view path) const {
     if (!path.ends_with(tail)) return false;
     if (matches_whole(path)) return true;
     // A leading star has already tried every starting point.
-    if (pattern[0] == '*') return false;
+    if (pattern[0] == '*' && is_valid_text(path)) return false;
     for (size_t slash = path.find('/'); slash != npos; slash = path.find('/', slash + 1)) {
         // Unlike a literal, a wildcard does not start between two slashes.
         const std::string_view name = path.substr(slash + 1);
@@ -98,7 +125,7 @@ bool GlobSet::Wildcard::matches(std::string_view path) const {
 // The caller has checked the tail.
 bool GlobSet::Wildcard::matches_whole(std::string_view name) const {
     if (name.size() < head.size() + tail.size() || !name.starts_with(head)) return false;
-    return ends_decide || libc_matches(pattern, name);
+    return is_valid_text(name) && (ends_decide || libc_matches(pattern, name));
 }
 
 }  // namespace ac

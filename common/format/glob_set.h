@@ -2,7 +2,8 @@
 //
 // A pattern matches if it matches the whole path, or all of the path after any slash. Wildcards
 // match '/' and a leading '.'. Matching a leading directory is not enough: du leaves out the
-// contents of an excluded directory only because it does not enter it.
+// contents of an excluded directory only because it does not enter it. A pattern with wildcards
+// never matches text that is invalid in the locale's encoding.
 #pragma once
 
 #include <cstddef>

@@ -3,8 +3,6 @@
 // byte finds that out.
 #include "common/format/quote.h"
 
-#include <langinfo.h>
-
 #include <algorithm>
 
 #include "common/format/character.h"
@@ -27,9 +25,7 @@ struct Marks {
 constexpr Marks double_quotes{"\"", "\""};
 
 Marks locale_marks(Marks fallback) {
-    if (locale_is_utf8()) return {"\xe2\x80\x98", "\xe2\x80\x99"};
-    if (std::string_view(nl_langinfo(CODESET)) == "GB18030") return {"\xa1\xae", "\xa1\xaf"};
-    return fallback;
+    return locale_is_utf8() ? Marks{"\xe2\x80\x98", "\xe2\x80\x99"} : fallback;
 }
 
 void append_escapes(std::string& out, std::string_view bytes) {

@@ -103,7 +103,7 @@ Parsed<BlockSize> parse_block_size(std::string_view spec) {
         unit = BlockSize::si();
     } else {
         const Parsed<uint64_t> number = parse_unsigned(spec, block_size_letters);
-        if (number.value == 0) return {};
+        if (number.value == 0) return {{.grouped = grouped && number.ok()}, NumberStatus::invalid};
         unit.bytes = number.value;
         if (!number.ok()) return {unit, number.status};
         if (std::ranges::none_of(spec, is_digit)) set_suffix(unit, spec);
@@ -113,14 +113,12 @@ Parsed<BlockSize> parse_block_size(std::string_view spec) {
 }
 
 BlockSize block_size_from_environment(const char* tool_variable) {
-    for (const char* name : {tool_variable, "BLOCK_SIZE", "BLOCKSIZE"}) {
-        const char* const spec = getenv(name);
-        if (spec == nullptr) continue;
-        const Parsed<BlockSize> unit = parse_block_size(spec);
-        if (unit.status != NumberStatus::invalid) return unit.value;
-        break;
-    }
-    return {getenv("POSIXLY_CORRECT") != nullptr ? 512U : 1024U};
+    const char* spec = getenv(tool_variable);
+    if (spec == nullptr) spec = getenv("BLOCK_SIZE");
+    if (spec == nullptr) spec = getenv("BLOCKSIZE");
+    auto [unit, status] = parse_block_size(spec != nullptr ? spec : "");
+    if (status == NumberStatus::invalid && getenv("POSIXLY_CORRECT") != nullptr) unit.bytes = 512;
+    return unit;
 }
 
 void append_size(std::string& out, uint64_t bytes, const BlockSize& unit) {

@@ -169,8 +169,15 @@ std::optional<Number> plain_number(char conversion, time_t seconds, const tm& lo
 void append_from_libc(std::string& out, const TimeField& field, const tm& local) {
     char format[4] = {'%', field.modifier};
     format[field.modifier != 0 ? 2 : 1] = field.conversion;
-    char text[1024];
-    out.append(text, strftime(text, sizeof text, format, &local));
+    char buffer[1024];
+    std::string_view text(buffer, strftime(buffer, sizeof buffer, format, &local));
+    // GNU drops the zone that many locales end %c with, unless it is a number such as +03.
+    const size_t last_space = text.rfind(' ');
+    if (field.conversion == 'c' && last_space != std::string_view::npos &&
+        text.substr(last_space + 1) == local.tm_zone && !is_one_of(local.tm_zone[0], "+-")) {
+        text = text.substr(0, last_space);
+    }
+    out += text;
 }
 
 // In %F and %D the flags reach only the year.
