@@ -52,8 +52,8 @@ void append_base64(std::string& out, std::string_view bytes) {
     for (size_t start = 0; start < bytes.size(); start += 3) {
         const std::string_view group = bytes.substr(start, 3);
         uint32_t bits = 0;
-        for (size_t i = 0; i < group.size(); ++i) {
-            bits |= uint32_t{static_cast<unsigned char>(group[i])} << (16 - 8 * i);
+        for (size_t i = 0; i < 3; ++i) {
+            bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0U);
         }
         for (size_t i = 0; i < 4; ++i) {
             out += i <= group.size() ? alphabet[(bits >> (18 - 6 * i)) & 63] : '=';
