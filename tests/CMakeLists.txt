@@ -1,7 +1,1 @@
-add_library(test_support STATIC EXCLUDE_FROM_ALL
-  support/command.cpp support/reference.cpp support/temp_dir.cpp)
-target_compile_options(test_support PRIVATE -O0)
-target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main Threads::Threads
-                      fmt::fmt-header-only)
-target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem>)
+add_subdirectory(kernel)

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+// The matcher, which every mode shares. It does no reading of its own:
+//
+//     magic_start(file);
+//     do {
+//         struct magic_read read = magic_next_read(rules, file);
+//         result = magic_take(rules, file, pread(fd, read.into, read.count, read.offset));
+//     } while (result == MAGIC_MORE);
+//
+// A short read need not be the end of a file, in /proc or on FUSE, so the matcher asks again, but
+// only if the missing bytes could still make a match.
+#pragma once
+
+#include "bpf/magic_line.h"
+
+struct magic_read {
+    __u8* into;
+    __u32 count;
+    __s64 offset;
+};
+
+struct magic_word_loop {
+    const struct magic_rules* rules;
+    struct magic_file* file;
+    const __u8* bytes;
+    __u64 size;
+    __u64 end;
+};
+
+static inline long magic_word_turn(__u64 turn, void* context) {
+    (void)turn;
+    const struct magic_word_loop* loop = (const struct magic_word_loop*)context;
+    struct magic_file* file = loop->file;
+    const __u32 index = file->word;
+    if (index >= loop->end) return AC_BREAK;
+
+    const struct magic_word* word = &loop->rules->words[ac_index(index, MAGIC_MAX_WORDS)];
+    const __u64 found = ac_load64(loop->bytes + ac_index(word->at, MAGIC_SPAN_BYTES));
+    if (word->end > loop->size) {
+        file->verdict = MAGIC_MORE;
+        file->word = word->next;
+    } else if ((found & word->mask) != word->value) {
+        file->word = word->next;
+    } else if (word->next == index + 1) {
+        file->verdict = MAGIC_MATCH;
+        return AC_BREAK;
+    } else {
+        file->word = index + 1;
+    }
+    return AC_CONTINUE;
+}
+
+AC_INLINE int magic_try(const struct magic_rules* rules, const struct magic_patterns* patterns,
+                        struct magic_file* file, const __u8* bytes, __u32 size) {
+    struct magic_word_loop loop = {rules, file, bytes, size, patterns->end};
+    file->word = patterns->first;
+    file->verdict = MAGIC_MISS;
+    ac_loop(MAGIC_MAX_WORDS, magic_word_turn, &loop);
+    return (int)file->verdict;
+}
+
+AC_INLINE int magic_try_interpreters(const struct magic_rules* rules, struct magic_file* file,
+                                     bool at_end) {
+    if (file->span != 0 || rules->interpreters.first == rules->interpreters.end) return MAGIC_MISS;
+    const int found = magic_find_interpreter(file, at_end);
+    if (found != MAGIC_MATCH) return found;
+    const int verdict =
+        magic_try(rules, &rules->interpreters, file, file->line.name, file->line.length + 1);
+    return verdict == MAGIC_MATCH ? MAGIC_MATCH : MAGIC_MISS;
+}
+
+AC_INLINE void magic_start(struct magic_file* file) {
+    file->span = 0;
+    file->got = 0;
+}
+
+AC_INLINE struct magic_read magic_next_read(const struct magic_rules* rules,
+                                            struct magic_file* file) {
+    const struct magic_span* span = &rules->spans[ac_index(file->span, MAGIC_MAX_SPANS)];
+    const __u32 got = (__u32)ac_index(file->got, MAGIC_SPAN_BYTES);
+    struct magic_read read = {&file->bytes[got], span->length - got, span->offset + got};
+    return read;
+}
+
+// Takes the result of that read, a count or a negative errno, and gives the file's result.
+AC_INLINE int magic_take(const struct magic_rules* rules, struct magic_file* file, long count) {
+    // Directories, FIFOs, terminals, and devices with nothing to say.
+    if (count == -EISDIR || count == -ESPIPE || count == -EAGAIN) return MAGIC_MISS;
+    if (count < 0) return (int)count;
+
+    const struct magic_span* span = &rules->spans[ac_index(file->span, MAGIC_MAX_SPANS)];
+    file->got += (__u32)count;
+    const int by_bytes = magic_try(rules, &span->patterns, file, file->bytes, file->got);
+    if (by_bytes == MAGIC_MATCH) return MAGIC_MATCH;
+    const int by_name = magic_try_interpreters(rules, file, count == 0);
+    if (by_name == MAGIC_MATCH) return MAGIC_MATCH;
+
+    const bool undecided = by_bytes == MAGIC_MORE || by_name == MAGIC_MORE;
+    if (undecided && count > 0 && file->got < span->length) return MAGIC_MORE;
+    file->got = 0;
+    return ++file->span < rules->span_count ? MAGIC_MORE : MAGIC_MISS;
+}

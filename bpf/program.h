@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+// What a driver needs to know of any program.
+#pragma once
+
+#include <linux/types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// How a run ends.
+enum ac_status {
+    AC_DONE = 0,
+    AC_AGAIN = 1,      // stopped between items, as for a signal: run it again
+    AC_NO_WINDOW = 2,  // the window is smaller than the program's layout
+};
+
+// A program's native build, and the name and hash that its eBPF build is registered under.
+struct ac_program {
+    const char* name;
+    __u64 hash;
+    __u64 window_size;
+    // Returns an ac_status, and adds the system calls that it made to *calls.
+    int (*run)(void* window, __u64* calls);
+};
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,70 @@
+// The one file that includes CLI11, which is slow to compile. Its App is built only when help is
+// wanted, so that an ordinary run does not pay for it.
+#include "common/cli/help.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cerrno>
+
+namespace ac {
+namespace {
+
+constexpr size_t name_column = 30;
+constexpr size_t line_width = 100;
+
+// Writes values as GNU does, --name=VALUE, and wraps descriptions.
+class GnuFormatter : public CLI::Formatter {
+  public:
+    GnuFormatter() { column_width(name_column); }
+
+    std::string make_option_name(const CLI::Option* option, bool /*positional*/) const override {
+        std::vector<std::string> names;
+        for (const std::string& letter : option->get_snames()) names.push_back("-" + letter);
+        for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+        return (option->get_snames().empty() ? "    " : "") + CLI::detail::join(names, ", ");
+    }
+
+    std::string make_option_opts(const CLI::Option* option) const override {
+        return option->get_option_text();
+    }
+
+    std::string make_option_desc(const CLI::Option* option) const override {
+        constexpr size_t width = line_width - name_column;
+        std::string text = option->get_description();
+        for (size_t start = 0; text.size() - start > width;) {
+            const size_t space = text.rfind(' ', start + width);
+            if (space == std::string::npos || space < start) break;
+            text[space] = '\n';
+            start = space + 1;
+        }
+        return text;
+    }
+};
+
+std::string value_text(const Option& option) {
+    const std::string name(option.value_name);
+    if (option.takes == Takes::optional_value) return "[=" + name + "]";
+    if (option.takes == Takes::nothing) return "";
+    return (option.names.find("--") == std::string_view::npos ? " " : "=") + name;
+}
+
+}  // namespace
+
+std::string help_text(const About& about, const std::vector<Option>& options) {
+    CLI::App app;
+    app.set_help_flag();
+    for (const Option& option : options) {
+        app.add_option(std::string(option.names))
+            ->description(std::string(option.help))
+            ->option_text(value_text(option))
+            ->group(option.own ? "Options that must be spelled in full" : "Options");
+    }
+
+    std::string text = std::string("Usage: ") + program_invocation_short_name + " ";
+    text.append(about.usage).append("\n").append(about.summary).append("\n");
+    text += GnuFormatter().make_groups(&app, CLI::AppFormatMode::Normal);
+    return text.append("\n").append(about.details);
+}
+
+}  // namespace ac

@@ -1,0 +1,168 @@
+#include "common/cli/options.h"
+
+#include <getopt.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "common/cli/help.h"
+#include "common/format/quote.h"
+#include "common/io/diagnostics.h"
+#include "common/io/output.h"
+
+namespace ac {
+namespace {
+
+constexpr int operand_code = 1;
+constexpr int first_long_code = 256;
+
+// The options in the form that getopt_long wants.
+class GetoptTables {
+  public:
+    explicit GetoptTables(const std::vector<Option>& options) {
+        // Operands come back in order, so that argv[optind] is always the next word to be read.
+        letters_ = getenv("POSIXLY_CORRECT") != nullptr ? "+" : "-";
+        for (const Option& one : options) names_.append(one.names).push_back(',');
+        std::ranges::replace(names_, ',', '\0');
+
+        const char* names = names_.data();
+        for (size_t index = 0; index < options.size(); index++) {
+            const char* end = names + options[index].names.size();
+            for (; names < end; names += std::string_view(names).size() + 1) {
+                add(names, options[index], static_cast<int>(index));
+            }
+        }
+        gnu_.push_back({});
+        own_.push_back({});
+    }
+
+    const char* letters() const { return letters_.c_str(); }
+    size_t index_of(int code) const {
+        return code >= first_long_code ? code - first_long_code : by_letter_.at(code);
+    }
+
+    // Our own options exist only for a word that spells one in full.
+    const option* table_for(std::string_view word) const {
+        if (!word.starts_with("--")) return gnu_.data();
+        const std::string_view name = word.substr(2, word.find('=') - 2);
+        const auto spelled = [&](const option& one) { return one.name && one.name == name; };
+        return std::ranges::any_of(own_, spelled) ? own_.data() : gnu_.data();
+    }
+
+  private:
+    void add(const char* name, const Option& one, int index) {
+        if (name[1] != '-') {
+            letters_ += name[1];
+            if (one.takes == Takes::value) letters_ += ':';
+            by_letter_.at(name[1]) = index;
+            return;
+        }
+        const int argument = one.takes == Takes::nothing ? no_argument
+                             : one.takes == Takes::value ? required_argument
+                                                         : optional_argument;
+        (one.own ? own_ : gnu_).push_back({name + 2, argument, nullptr, first_long_code + index});
+    }
+
+    std::string names_;
+    std::string letters_;
+    std::array<int, 128> by_letter_{};
+    std::vector<option> gnu_;
+    std::vector<option> own_;
+};
+
+[[noreturn]] void answer(std::string_view text) {
+    Output output;
+    output.write(text);
+    output.flush();
+    throw Answered{};
+}
+
+}  // namespace
+
+void Options::flag(std::string_view names, std::string_view help, std::function<void()> apply) {
+    const auto ignore_value = [apply = std::move(apply)](const Given&) { apply(); };
+    options_.push_back({names, Takes::nothing, "", help, ignore_value, own_});
+}
+
+void Options::flag(std::string_view names, std::string_view help, bool& target) {
+    const auto set = [&target](const Given&) { target = true; };
+    options_.push_back({names, Takes::nothing, "", help, set, own_});
+}
+
+void Options::value(std::string_view names, std::string_view value_name, std::string_view help,
+                    Apply apply) {
+    options_.push_back({names, Takes::value, value_name, help, std::move(apply), own_});
+}
+
+void Options::optional_value(std::string_view names, std::string_view value_name,
+                             std::string_view help, Apply apply) {
+    options_.push_back({names, Takes::optional_value, value_name, help, std::move(apply), own_});
+}
+
+void Options::refuse(std::string_view message) {
+    if (!message.empty()) warn(message);
+    if (!keep_going_) throw UsageError("");
+    refused_ = true;
+}
+
+void Options::add_help_and_version() {
+    own_ = false;
+    flag("--help", "print this help and exit", [this] { answer(help_text(about_, options_)); });
+    flag("--version", "print the version and exit",
+         [this] { answer(std::string(about_.name) + " " ANYCALL_VERSION "\n"); });
+}
+
+std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
+    add_help_and_version();
+    const GetoptTables tables(options_);
+    const int count = static_cast<int>(arguments.size());
+    std::vector<std::string_view> operands;
+
+    for (optind = 0; count > 0;) {
+        const int next = std::max(optind, 1);
+        const option* table = tables.table_for(next < count ? arguments[next] : "");
+        int found = 0;
+        const int code = getopt_long(count, arguments.data(), tables.letters(), table, &found);
+        if (code == -1) break;
+        if (code == operand_code) {
+            operands.emplace_back(optarg);
+        } else if (code == '?') {
+            refuse("");
+        } else {
+            const std::string name = code >= first_long_code
+                                         ? std::string("--") + table[found].name
+                                         : std::string{'-', static_cast<char>(code)};
+            options_[tables.index_of(code)].apply({name, optarg});
+        }
+    }
+    if (refused_) throw UsageError("");
+    operands.insert(operands.end(), arguments.begin() + optind, arguments.end());
+    return operands;
+}
+
+uint64_t number_in_range(const Given& given, uint64_t least, uint64_t most) {
+    std::string_view digits = given.value;
+    const bool hex = digits.starts_with("0x") || digits.starts_with("0X");
+    if (hex) digits.remove_prefix(2);
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, hex ? 16 : 10);
+    if (error != std::errc() || end != digits.end() || number < least || number > most) {
+        throw UsageError("invalid " + given.option + " value " + quote_value(given.value) +
+                         ": give a whole number from " + std::to_string(least) + " to " +
+                         std::to_string(most));
+    }
+    return number;
+}
+
+std::vector<std::string_view> split_at_commas(std::string_view text) {
+    std::vector<std::string_view> parts;
+    for (size_t comma = 0; (comma = text.find(',')) != std::string_view::npos;) {
+        parts.push_back(text.substr(0, comma));
+        text.remove_prefix(comma + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+}  // namespace ac

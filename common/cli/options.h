@@ -1,0 +1,88 @@
+// GNU's command-line conventions, for every tool.
+//
+// A tool defines each option once, here. CLI11 lays that table out as help. glibc's getopt_long
+// splits argv by it, which gives GNU's abbreviations, clusters, optional values, options after
+// operands, POSIXLY_CORRECT and messages. No argument passes through CLI11's own parser, which
+// would turn a file named [a,b] into two.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ac {
+
+// An option as it was met on the command line.
+struct Given {
+    std::string option;  // "-B", or "--block-size" in full
+    const char* value;   // null if there is none
+};
+
+enum class Takes { nothing, value, optional_value };
+
+struct Option {
+    std::string_view names;  // "-a,--all"; a letter never takes an optional value
+    Takes takes;
+    std::string_view value_name;
+    std::string_view help;
+    std::function<void(const Given&)> apply;
+    bool own;  // see Options::own_options
+};
+
+// The text around the options in --help.
+struct About {
+    std::string_view name;
+    std::string_view usage;
+    std::string_view summary;
+    std::string_view details;
+};
+
+// Thrown once --help or --version has been printed.
+struct Answered {};
+
+class Options {
+  public:
+    using Apply = std::function<void(const Given&)>;
+
+    explicit Options(About about) : about_(about) {}
+
+    // Each use of an option is applied in turn, so the last one wins unless `apply` collects them.
+    // Long names are listed in this order when an abbreviation is ambiguous.
+    void flag(std::string_view names, std::string_view help, std::function<void()> apply);
+    void flag(std::string_view names, std::string_view help, bool& target);
+    void value(std::string_view names, std::string_view value_name, std::string_view help,
+               Apply apply);
+    void optional_value(std::string_view names, std::string_view value_name, std::string_view help,
+                        Apply apply);
+
+    // Options added from here on are ours and not GNU's. They must be spelled in full, so they
+    // change the meaning of no GNU abbreviation.
+    void own_options() { own_ = true; }
+
+    // Reports every bad option before it fails, as du does. A handler joins in with refuse().
+    void report_all_errors() { keep_going_ = true; }
+    void refuse(std::string_view message);
+
+    // Applies the options and returns the operands. Throws UsageError or Answered.
+    std::vector<std::string_view> parse(std::span<char*> arguments);
+
+  private:
+    void add_help_and_version();
+
+    About about_;
+    std::vector<Option> options_;
+    bool own_ = false;
+    bool keep_going_ = false;
+    bool refused_ = false;
+};
+
+// The value as a decimal or 0x number in a range. Throws UsageError.
+uint64_t number_in_range(const Given& given, uint64_t least, uint64_t most);
+
+// The parts of TEXT between commas.
+std::vector<std::string_view> split_at_commas(std::string_view text);
+
+}  // namespace ac

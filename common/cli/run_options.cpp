@@ -1,0 +1,56 @@
+#include "common/cli/run_options.h"
+
+#include <cstdlib>
+
+#include "common/format/quote.h"
+#include "common/io/diagnostics.h"
+
+namespace ac {
+namespace {
+
+constexpr unsigned most_threads = 1024;
+
+void set_mode(RunOptions& run, const Given& given) {
+    run.mode = mode_named(given.value);
+    if (!run.mode) {
+        throw UsageError("invalid " + given.option + " value " + quote_value(given.value) +
+                         ": the modes are auto, anycall, uring, burst, sys and libc");
+    }
+}
+
+void set_threads(RunOptions& run, const Given& given) {
+    run.threads = static_cast<unsigned>(number_in_range(given, 1, most_threads));
+}
+
+std::optional<Given> from_environment(const char* name) {
+    const char* value = getenv(name);
+    if (value == nullptr || *value == '\0') return std::nullopt;
+    return Given{name, value};
+}
+
+}  // namespace
+
+void add_run_options(Options& options, RunOptions& run) {
+    options.own_options();
+    options.value("--mode", "MODE",
+                  "how to make the system calls: auto, anycall, uring (magicgrep only), burst, sys "
+                  "or libc (default: $ANYCALL_MODE, or auto)",
+                  [&run](const Given& given) { set_mode(run, given); });
+    options.value("--threads", "N",
+                  "use at most N threads (default: $ANYCALL_THREADS, or by the number of CPUs; "
+                  "one in sys and libc)",
+                  [&run](const Given& given) { set_threads(run, given); });
+    options.flag("--stats", "print the mode that ran, why, and its counts to stderr", run.stats);
+}
+
+void apply_run_environment(RunOptions& run) {
+    if (const auto given = from_environment("ANYCALL_MODE"); given && !run.mode) {
+        set_mode(run, *given);
+        run.mode_from_environment = true;
+    }
+    if (const auto given = from_environment("ANYCALL_THREADS"); given && !run.threads) {
+        set_threads(run, *given);
+    }
+}
+
+}  // namespace ac

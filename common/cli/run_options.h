@@ -1,0 +1,14 @@
+#pragma once
+
+#include "common/cli/options.h"
+#include "common/run/mode.h"
+
+namespace ac {
+
+// Adds --mode, --threads and --stats, which every tool has, as own options.
+void add_run_options(Options& options, RunOptions& run);
+
+// After parsing: takes what the command line left open from ANYCALL_MODE and ANYCALL_THREADS.
+void apply_run_environment(RunOptions& run);
+
+}  // namespace ac

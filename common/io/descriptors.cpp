@@ -1,0 +1,91 @@
+#include "common/io/descriptors.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <vector>
+
+namespace ac {
+namespace {
+
+// Whether the call that just failed is worth making again.
+bool can_retry(int fd, short event) {
+    if (errno != EAGAIN) return errno == EINTR;
+    pollfd wanted = {fd, event, 0};
+    poll(&wanted, 1, -1);
+    return true;
+}
+
+// The numbers from FIRST up to END that are not open. One poll tells, for any count.
+std::vector<int> closed_descriptors(rlim_t first, rlim_t end) {
+    std::vector<pollfd> all;
+    all.reserve(end - first);
+    for (rlim_t fd = first; fd < end; fd++) all.push_back({static_cast<int>(fd), 0, 0});
+    uninterrupted([&] { return poll(all.data(), all.size(), 0); });
+    std::vector<int> closed;
+    for (const pollfd& one : all) {
+        if ((one.revents & POLLNVAL) != 0) closed.push_back(one.fd);
+    }
+    return closed;
+}
+
+}  // namespace
+
+void UniqueFd::reset(int fd) {
+    if (fd_ >= 0) close(fd_);
+    fd_ = fd;
+}
+
+int write_all(int fd, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(fd, bytes.data(), bytes.size());
+        if (written >= 0) {
+            bytes.remove_prefix(written);
+        } else if (!can_retry(fd, POLLOUT)) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+ssize_t read_some(int fd, char* into, size_t size) {
+    while (true) {
+        const ssize_t got = read(fd, into, size);
+        if (got >= 0) return got;
+        if (!can_retry(fd, POLLIN)) return -errno;
+    }
+}
+
+int read_all(int fd, std::string& into) {
+    constexpr size_t step = 64 * 1024;
+    while (true) {
+        const size_t size = into.size();
+        into.resize(size + step);
+        const ssize_t got = read_some(fd, &into[size], step);
+        into.resize(size + std::max<ssize_t>(got, 0));
+        if (got <= 0) return static_cast<int>(-got);
+    }
+}
+
+void reserve_standard_descriptors() {
+    for (const int fd : closed_descriptors(0, STDERR_FILENO + 1)) {
+        open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+}
+
+unsigned spare_descriptors(unsigned most) {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    size_t spare = 0;
+    const rlim_t step = most + 16;
+    for (rlim_t first = 0; first < limit.rlim_cur && spare < most; first += step) {
+        spare += closed_descriptors(first, std::min(first + step, limit.rlim_cur)).size();
+    }
+    return static_cast<unsigned>(std::min<size_t>(spare, most));
+}
+
+}  // namespace ac

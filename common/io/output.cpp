@@ -1,0 +1,28 @@
+#include "common/io/output.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "common/io/descriptors.h"
+#include "common/io/diagnostics.h"
+
+namespace ac {
+
+void Output::flush() {
+    const int error = write_all(STDOUT_FILENO, text_);
+    text_.clear();
+    if (error != 0) throw Error(with_cause("write error", error));
+}
+
+void Output::warn(std::string_view message) {
+    flush();
+    ac::warn(message);
+}
+
+void Output::finish() {
+    flush();
+    if (close(STDOUT_FILENO) != 0 && errno != EINTR) throw Error(with_cause("write error", errno));
+}
+
+}  // namespace ac

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ac {
+
+// Buffered standard output, for one thread at a time. A failed write throws Error.
+class Output {
+  public:
+    // Append to this, then call wrote().
+    std::string& text() { return text_; }
+    void wrote() {
+        if (text_.size() >= flush_size) flush();
+    }
+
+    void write(std::string_view bytes) {
+        text_.append(bytes);
+        wrote();
+    }
+    void flush();
+
+    // Prints a diagnostic in its place among the output, for those who read both together.
+    void warn(std::string_view message);
+
+    // Flushes and closes: some file systems report a full disk only then.
+    void finish();
+
+  private:
+    static constexpr size_t flush_size = 60 * 1024;
+    std::string text_;
+};
+
+}  // namespace ac

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "common/run/engine.h"
+
+namespace ac {
+
+// The threads that help the calling one. They start only when work is waiting for them, so a small
+// job has none, and one that cannot get a thread or a runner simply goes with fewer.
+class Crew {
+  public:
+    // Each helper calls WORK once, with a runner of its own. An exception ends the process.
+    Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
+         std::function<void(Runner&)> work);
+    ~Crew() { join(); }
+
+    // Starts one more helper, if there is room. Any thread may call this.
+    void grow();
+    // Waits for every helper; none starts afterwards.
+    void join();
+
+  private:
+    void help();
+
+    Engine& engine_;
+    const JobKind& kind_;
+    std::function<void(Runner&)> work_;
+    std::mutex mutex_;
+    unsigned room_;
+    std::vector<std::thread> helpers_;
+};
+
+}  // namespace ac

@@ -1,0 +1,116 @@
+#include "common/run/engine.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+
+namespace ac {
+namespace {
+
+// Past this, threads mostly wait for one another and for the kernel's locks.
+constexpr int most_default_threads = 16;
+
+unsigned default_threads(Mode mode) {
+    cpu_set_t cpus;
+    if (mode == Mode::sys || mode == Mode::libc) return 1;
+    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return most_default_threads;
+    return std::clamp(CPU_COUNT(&cpus), 1, most_default_threads);
+}
+
+}  // namespace
+
+Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kinds)
+    : stats_(options.stats), first_kind_(kinds.front()) {
+    Mode asked = options.mode.value_or(Mode::automatic);
+    if (asked == Mode::uring && first_kind_->uring == nullptr) {
+        if (!options.mode_from_environment) {
+            throw Unavailable({asked, "only magicgrep has it", "use --mode=auto"});
+        }
+        asked = Mode::automatic;
+    }
+
+    automatic_ = asked == Mode::automatic;
+    if (automatic_) {
+        start_best(kinds);
+    } else {
+        start(asked, kinds);
+        why_ = options.mode_from_environment ? "set by ANYCALL_MODE" : "set by --mode";
+    }
+    threads_ = options.threads ? *options.threads : default_threads(mode_);
+}
+
+void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {
+    if (mode == Mode::anycall) {
+        device_.emplace();
+        device_->check_caller();
+        for (const JobKind* kind : kinds) device_->check_program(*kind->program);
+        if (automatic_ && (device_->info().caller & ANYCALL_CALLER_TRACED) != 0) {
+            throw Unavailable({mode, "this process is traced, and the tracer would miss its calls",
+                               "ask for the mode by name to run it there all the same"});
+        }
+    }
+    // A filter may kill a process that tries io_uring, and would not see the calls made through it.
+    if (mode == Mode::uring && automatic_ && prctl(PR_GET_SECCOMP) != 0) {
+        throw Unavailable({mode, "this process is under a seccomp filter",
+                           "ask for the mode by name if the filter allows io_uring"});
+    }
+    first_runner_ = std::make_unique<Runner>(*this, *first_kind_, mode);
+    mode_ = mode;
+}
+
+void Engine::start_best(const std::vector<const JobKind*>& kinds) {
+    for (const Mode mode : {Mode::anycall, Mode::uring, Mode::burst}) {
+        if (mode == Mode::uring && first_kind_->uring == nullptr) continue;
+        try {
+            start(mode, kinds);
+            break;
+        } catch (const Unavailable& error) {
+            device_.reset();
+            obstacles_.push_back(error.obstacle());
+        }
+    }
+    why_ = obstacles_.empty() ? "auto: the module has this build's programs" : "auto";
+    for (const Obstacle& obstacle : obstacles_) {
+        why_ += (&obstacle == obstacles_.data() ? ": " : "; ") + obstacle.cause;
+    }
+}
+
+void Engine::fall_back(const Unavailable& error) {
+    if (!automatic_) throw error;
+    const std::lock_guard lock(mutex_);
+    fell_back_ = error.obstacle();
+}
+
+std::unique_ptr<Runner> Engine::runner(const JobKind& kind) {
+    if (&kind == first_kind_ && first_runner_) return std::move(first_runner_);
+    try {
+        return std::make_unique<Runner>(*this, kind, mode_);
+    } catch (const Unavailable& error) {
+        fall_back(error);
+        return std::make_unique<Runner>(*this, kind, Mode::burst);
+    }
+}
+
+std::unique_ptr<Runner> Engine::spare_runner(const JobKind& kind) {
+    try {
+        return std::make_unique<Runner>(*this, kind, mode_);
+    } catch (const std::exception&) {
+        return nullptr;
+    }
+}
+
+void Engine::report(uint64_t items) {
+    if (!stats_) return;
+    const std::lock_guard lock(mutex_);
+    std::string mode(name_of(mode_));
+    if (fell_back_)
+        mode = "burst (auto: began as " + mode + ", but " + fell_back_->cause + ")";
+    else
+        mode += " (" + why_ + ")";
+    warn(fmt::format("mode={} items={} transitions={} kernel_calls={}", mode, items,
+                     transitions_.load(), kernel_calls_.load()));
+}
+
+}  // namespace ac

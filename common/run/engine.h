@@ -1,0 +1,59 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "common/run/device.h"
+#include "common/run/runner.h"
+
+namespace ac {
+
+// Chooses the mode for a process, hands its threads their runners, and keeps the counts.
+class Engine {
+  public:
+    // KINDS are all the jobs that the tool may run; the first decides whether it has a uring mode.
+    // Throws Unavailable if a mode was asked for and cannot be had.
+    Engine(const RunOptions& options, const std::vector<const JobKind*>& kinds);
+
+    Mode mode() const { return mode_; }
+    // Why auto did not take a better mode, best first.
+    const std::vector<Obstacle>& obstacles() const { return obstacles_; }
+    // How many threads should work, at most.
+    unsigned threads() const { return threads_; }
+
+    // A runner for the calling thread, which the work cannot do without.
+    std::unique_ptr<Runner> runner(const JobKind& kind);
+    // One for a thread that only adds speed: null when memory or descriptors have run out.
+    std::unique_ptr<Runner> spare_runner(const JobKind& kind);
+
+    // Prints the line for --stats, if that was given.
+    void report(uint64_t items);
+
+  private:
+    friend class Runner;
+
+    void start(Mode mode, const std::vector<const JobKind*>& kinds);
+    void start_best(const std::vector<const JobKind*>& kinds);
+    // Notes that some jobs run in burst after all, or throws if the mode was asked for.
+    void fall_back(const Unavailable& error);
+
+    bool automatic_ = false;
+    bool stats_;
+    Mode mode_ = Mode::burst;
+    unsigned threads_;
+    std::string why_;
+    std::vector<Obstacle> obstacles_;
+    std::optional<Device> device_;
+    // Made to prove that the mode works, and kept for the first thread that asks.
+    const JobKind* first_kind_;
+    std::unique_ptr<Runner> first_runner_;
+
+    std::mutex mutex_;
+    std::optional<Obstacle> fell_back_;
+    std::atomic<uint64_t> transitions_ = 0;
+    std::atomic<uint64_t> kernel_calls_ = 0;
+};
+
+}  // namespace ac

@@ -1,0 +1,53 @@
+#include "common/run/runner.h"
+
+#include "common/run/engine.h"
+
+namespace ac {
+
+Runner::Runner(Engine& engine, const JobKind& kind, Mode mode)
+    : engine_(engine),
+      kind_(kind),
+      mode_(mode == Mode::uring && kind.uring == nullptr ? Mode::burst : mode),
+      window_(kind.program->window_size) {
+    if (mode_ == Mode::anycall) pinned_ = engine.device_->pin(window_);
+    if (mode_ == Mode::uring) uring_ = kind.uring();
+}
+
+Runner::~Runner() {
+    if (pinned_ != 0) engine_.device_->unpin(pinned_);
+}
+
+void Runner::run() {
+    Counts counts;
+    switch (mode_) {
+        case Mode::anycall: run_in_kernel(counts); break;
+        case Mode::uring: uring_->run(window_.data(), counts); break;
+        case Mode::sys: kind_.sys(window_.data(), counts); break;
+        case Mode::libc: kind_.libc(window_.data(), counts); break;
+        default: run_natively(counts);
+    }
+    engine_.transitions_ += counts.transitions;
+    engine_.kernel_calls_ += counts.kernel_calls;
+}
+
+void Runner::run_in_kernel(Counts& counts) {
+    try {
+        while (engine_.device_->run(*kind_.program, pinned_, counts) == AC_AGAIN) {
+        }
+    } catch (const Unavailable& error) {
+        // The programs were unloaded, or audit rules came. The native twin resumes the same window.
+        engine_.fall_back(error);
+        mode_ = Mode::burst;
+        run_natively(counts);
+    }
+}
+
+void Runner::run_natively(Counts& counts) {
+    __u64 calls = 0;
+    while (kind_.program->run(window_.data(), &calls) == AC_AGAIN) {
+    }
+    counts.transitions += calls;
+    counts.kernel_calls += calls;
+}
+
+}  // namespace ac

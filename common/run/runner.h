@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "common/run/job.h"
+#include "common/run/mode.h"
+#include "common/run/window.h"
+
+namespace ac {
+
+class Engine;
+
+// One thread's window, and the means to run the job in it. Get one from the Engine.
+class Runner {
+  public:
+    // Throws Unavailable.
+    Runner(Engine& engine, const JobKind& kind, Mode mode);
+    ~Runner();
+    Runner(const Runner&) = delete;
+    Runner& operator=(const Runner&) = delete;
+
+    template <typename Layout>
+    Layout& window() {
+        return *static_cast<Layout*>(window_.data());
+    }
+
+    // Runs the job to its end, whatever signals come meanwhile.
+    void run();
+
+  private:
+    void run_in_kernel(Counts& counts);
+    void run_natively(Counts& counts);
+
+    Engine& engine_;
+    const JobKind& kind_;
+    Mode mode_;
+    Window window_;
+    uint32_t pinned_ = 0;
+    std::unique_ptr<UringExecutor> uring_;
+};
+
+}  // namespace ac

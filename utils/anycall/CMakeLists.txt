@@ -1,0 +1,26 @@
+# The eBPF objects travel inside the command, so it needs no files beside it.
+get_property(programs GLOBAL PROPERTY ANYCALL_PROGRAMS)
+set(embeddings "")
+set(rows "")
+set(objects "")
+foreach(name IN LISTS programs)
+  set(object ${PROJECT_BINARY_DIR}/bpf/${name}.bpf.o)
+  list(APPEND objects ${object})
+  string(APPEND embeddings "EMBED(${name}, \"${object}\")\n")
+  string(APPEND rows "        {${name}_start, ${name}_end},\n")
+endforeach()
+configure_file(embedded.cpp.in embedded.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
+                            PROPERTIES OBJECT_DEPENDS "${objects}")
+
+add_executable(anycall main.cpp loader.cpp module.cpp status.cpp
+               ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_link_libraries(anycall PRIVATE common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
+if(ZSTD_LIBRARY)
+  target_link_libraries(anycall PRIVATE ${ZSTD_LIBRARY})
+endif()
+foreach(name IN LISTS programs)
+  add_dependencies(anycall ${name}_bpf)
+  target_link_libraries(anycall PRIVATE ${name}_program)
+endforeach()
+anycall_tool(anycall)

@@ -1,0 +1,141 @@
+#include "utils/anycall/loader.h"
+
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+#include <bpf/libbpf.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+
+#include <array>
+#include <charconv>
+#include <span>
+
+#include "common/format/quote.h"
+#include "common/io/diagnostics.h"
+
+namespace ac::admin {
+namespace {
+
+using Object = std::unique_ptr<bpf_object, decltype(&bpf_object__close)>;
+
+// libbpf's warnings, which include the verifier's log. Its callback takes no argument of ours.
+std::string library_log;
+
+int collect_warning(libbpf_print_level level, const char* format, va_list arguments) {
+    char* text = nullptr;
+    if (level == LIBBPF_WARN && vasprintf(&text, format, arguments) >= 0) {
+        library_log += text;
+        free(text);
+    }
+    return 0;
+}
+
+// The end of the log, where the reason is.
+std::string log_tail() {
+    constexpr int lines = 25;
+    size_t start = library_log.find_last_not_of('\n');
+    library_log.erase(start + 1);
+    for (int line = 0; line < lines && start != std::string::npos && start > 0; line++) {
+        start = library_log.rfind('\n', start - 1);
+    }
+    return library_log.empty() ? "" : "\n" + library_log.substr(start + 1);
+}
+
+// AC_PROGRAM names its function NAME_0xHASH.
+anycall_program_id id_of(std::string_view function) {
+    const size_t split = function.rfind("_0x");
+    uint64_t hash = 0;
+    if (split >= ANYCALL_NAME_SIZE ||
+        std::from_chars(function.begin() + split + 3, function.end(), hash, 16).ptr !=
+            function.end()) {
+        throw Error(quote_name(function) + " was not defined with AC_PROGRAM");
+    }
+    return program_id(function.substr(0, split), hash);
+}
+
+// Runs hold no RCU lock and no CPU. Other helpers and kfuncs may count on either.
+void check_kfuncs(const bpf_object* object) {
+    const btf* types = bpf_object__btf(object);
+    for (uint32_t id = 1; types != nullptr && id < btf__type_cnt(types); id++) {
+        const btf_type* section = btf__type_by_id(types, id);
+        if (!btf_is_datasec(section) ||
+            std::string_view(btf__name_by_offset(types, section->name_off)) != ".ksyms") {
+            continue;
+        }
+        for (const btf_var_secinfo& entry :
+             std::span(btf_var_secinfos(section), btf_vlen(section))) {
+            const btf_type* symbol = btf__type_by_id(types, entry.type);
+            const std::string_view name = btf__name_by_offset(types, symbol->name_off);
+            // libbpf puts a placeholder of its own in place of each function.
+            if (name != "dummy_ksym" && !name.starts_with("anycall_")) {
+                throw Error("it refers to " + quote_name(name) + ", which is not the module's");
+            }
+        }
+    }
+}
+
+// After loading, when the instructions include those of every function that the program calls.
+void check_calls(const bpf_program* program) {
+    for (const bpf_insn& one :
+         std::span(bpf_program__insns(program), bpf_program__insn_cnt(program))) {
+        if (one.code != (BPF_JMP | BPF_CALL)) continue;
+        if (one.src_reg == 0 && one.imm != BPF_FUNC_loop) {
+            throw Error(fmt::format("it calls helper {}, and only bpf_loop is allowed", one.imm));
+        }
+        // An offset of 0 means the kernel's own BTF.
+        if (one.src_reg == BPF_PSEUDO_KFUNC_CALL && one.off == 0) {
+            throw Error("it calls a kfunc that is not the module's");
+        }
+    }
+}
+
+Verified verify_object(std::string_view bytes) {
+    const Object object(bpf_object__open_mem(bytes.data(), bytes.size(), nullptr),
+                        bpf_object__close);
+    if (!object) throw Error("it is not an eBPF object" + log_tail());
+    const bpf_program* program = bpf_object__next_program(object.get(), nullptr);
+    if (program == nullptr ||
+        bpf_object__next_program(object.get(), const_cast<bpf_program*>(program)) != nullptr) {
+        throw Error("an object must hold exactly one program");
+    }
+    const anycall_program_id id = id_of(bpf_program__name(program));
+
+    check_kfuncs(object.get());
+    if (const int result = bpf_object__load(object.get()); result != 0) {
+        const bool judged = library_log.find("PROG LOAD LOG") != std::string::npos;
+        throw Error((judged ? "the verifier rejected it" : with_cause("libbpf failed", -result)) +
+                    log_tail());
+    }
+    check_calls(program);
+    return {id, UniqueFd(fcntl(bpf_program__fd(program), F_DUPFD_CLOEXEC, 0))};
+}
+
+}  // namespace
+
+Verified verify(std::string_view object, std::string_view origin) {
+    library_log.clear();
+    libbpf_set_print(collect_warning);
+    try {
+        return verify_object(object);
+    } catch (const Error& error) {
+        throw Error(fmt::format("cannot load {}: {}", origin, error.what()));
+    }
+}
+
+void register_program(const Device& device, const Verified& program) {
+    const anycall_register request = {.id = program.id, .program_fd = program.fd.get()};
+    if (ioctl(device.fd(), ANYCALL_REGISTER, &request) == 0) return;
+    const int error = errno;
+    const std::string what = "cannot register " + quote_name(program.id.name);
+    if (error != EACCES) throw Error(with_cause(what, error));
+    throw Error(what + ": it has a map that can change, or reaches past its context");
+}
+
+void unregister_program(const Device& device, const anycall_program_id& id) {
+    if (ioctl(device.fd(), ANYCALL_UNREGISTER, &id) == 0 || errno == ENOENT) return;
+    const int error = errno;
+    throw Error(with_cause("cannot unregister " + quote_name(id.name), error));
+}
+
+}  // namespace ac::admin

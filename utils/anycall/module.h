@@ -1,0 +1,16 @@
+// Puts the kernel module in and takes it out. Failures throw Error.
+#pragma once
+
+#include <string>
+
+namespace ac::admin {
+
+bool module_is_loaded();
+
+// From PATH; if that is empty, the one built beside this command, or else the one modprobe knows.
+void insert_module(const std::string& path);
+
+// Waits for the references that dropped programs and closed devices hold for a moment longer.
+void remove_module();
+
+}  // namespace ac::admin

@@ -1,0 +1,56 @@
+#include "utils/anycall/status.h"
+
+#include <fmt/core.h>
+
+#include "bpf/magic.h"
+#include "common/run/engine.h"
+#include "common/run/ring.h"
+#include "utils/anycall/module.h"
+
+namespace ac::admin {
+namespace {
+
+// Stands in for a tool's uring mode: the engine only needs to know whether a ring can be had.
+std::unique_ptr<UringExecutor> try_ring() {
+    const Ring ring(1);
+    return nullptr;
+}
+
+std::string module_text() {
+    try {
+        const Device device;
+        const anycall_info info = device.info();
+        std::string names;
+        for (const anycall_program_id& id : device.programs()) names.append(" ").append(id.name);
+        return fmt::format(
+            "module: loaded; {} runs under way, {} windows, {} KiB pinned\n"
+            "programs:{}\n",
+            info.runs, info.windows, info.pinned_bytes / 1024, names.empty() ? " none" : names);
+    } catch (const Unavailable&) {
+        return module_is_loaded() ? "module: loaded, but out of reach\n" : "module: not loaded\n";
+    }
+}
+
+// Makes the very choice that the tool would make.
+std::string tool_text(std::string_view tool, const JobKind& job) {
+    const Engine engine({}, {&job});
+    std::string text = fmt::format("{}: auto takes {}\n", tool, name_of(engine.mode()));
+    if (engine.obstacles().empty()) {
+        text += "  the best mode: its programs are registered, and this user can run them\n";
+    }
+    for (const Obstacle& obstacle : engine.obstacles()) {
+        text += fmt::format("  not {}, because {}\n    to get it: {}\n", name_of(obstacle.mode),
+                            obstacle.cause, obstacle.remedy);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string status_text() {
+    std::string text = module_text();
+    text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring});
+    return text;
+}
+
+}  // namespace ac::admin

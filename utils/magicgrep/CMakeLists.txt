@@ -1,0 +1,10 @@
+add_library(magicgrep_core STATIC
+  chunk.cpp file_types.cpp path_list.cpp patterns.cpp scan_job.cpp scan_uring.cpp search.cpp
+  settings.cpp)
+target_link_libraries(magicgrep_core PUBLIC common magic_program)
+
+add_executable(magicgrep main.cpp)
+target_link_libraries(magicgrep PRIVATE magicgrep_core)
+anycall_tool(magicgrep)
+
+anycall_test(magicgrep_unit_test HOST LIBRARIES magicgrep_core SOURCES patterns_test.cpp)

@@ -1,0 +1,77 @@
+#include "utils/magicgrep/chunk.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+
+namespace ac::magicgrep {
+namespace {
+
+constexpr uint32_t dropped = UINT32_MAX;
+
+bool exists(std::string_view path) {
+    struct stat status{};
+    return lstat(std::string(path).c_str(), &status) == 0;
+}
+
+}  // namespace
+
+Chunk::Chunk(Runner& runner, const magic_rules& rules, unsigned capacity)
+    : runner_(runner), window_(runner.window<magic_window>()), capacity_(capacity) {
+    // Only the words in use: the rest of the table is pages that need never be touched.
+    const uint32_t words = rules.spans[rules.span_count - 1].patterns.end;
+    window_.rules.span_count = rules.span_count;
+    window_.rules.interpreters = rules.interpreters;
+    std::ranges::copy(rules.spans, window_.rules.spans);
+    std::copy_n(rules.words, words, window_.rules.words);
+}
+
+void Chunk::clear() {
+    window_.count = 0;
+    window_.next = 0;
+    name_bytes_ = 0;
+    doubts_.clear();
+    problem_.reset();
+}
+
+bool Chunk::has_room() const {
+    return !problem_ && window_.count < capacity_ && name_bytes_ + PATH_MAX <= MAGIC_NAME_BYTES;
+}
+
+void Chunk::add(std::string_view path) {
+    window_.items[window_.count++].name = name_bytes_;
+    name_bytes_ += static_cast<unsigned>(path.copy(&window_.names[name_bytes_], path.size()));
+    window_.names[name_bytes_++] = '\0';
+}
+
+void Chunk::add_doubtful(std::string_view path, std::vector<std::string_view> plainer) {
+    for (std::string_view& part : plainer) {
+        part = {&window_.names[name_bytes_] + (part.data() - path.data()), part.size()};
+    }
+    doubts_.push_back({window_.count, std::move(plainer)});
+    add(path);
+}
+
+// Not done when the line is read, so that threads do not queue for the list meanwhile.
+void Chunk::settle_doubts() {
+    for (const Doubt& doubt : doubts_) {
+        if (exists(path(doubt.index))) continue;
+        const std::string_view meant =
+            *std::find_if(doubt.plainer.begin(), doubt.plainer.end() - 1, exists);
+        const auto start = static_cast<uint32_t>(meant.data() - window_.names);
+        window_.names[start + meant.size()] = '\0';
+        window_.items[doubt.index].name = meant.empty() ? dropped : start;
+    }
+    const auto is_dropped = [](const magic_item& item) { return item.name == dropped; };
+    const magic_item* end = std::remove_if(window_.items, window_.items + size(), is_dropped);
+    window_.count = static_cast<uint32_t>(end - window_.items);
+}
+
+void Chunk::scan() {
+    if (!doubts_.empty()) settle_doubts();
+    if (size() > 0) runner_.run();
+}
+
+}  // namespace ac::magicgrep

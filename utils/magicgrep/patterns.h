@@ -1,0 +1,35 @@
+// What to look for, and its translation into the rules that the matcher follows.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bpf/magic.h"
+
+namespace ac::magicgrep {
+
+// Bytes at a place in a file.
+struct Signature {
+    uint64_t offset = 0;
+    std::string bytes;
+    std::string mask;  // the bits that count, a byte for each; empty for all
+};
+
+struct Patterns {
+    uint64_t offset = 0;
+    std::vector<std::string> at_offset;
+    std::vector<Signature> signatures;
+    std::vector<std::string> interpreters;
+
+    bool empty() const { return at_offset.empty() && signatures.empty() && interpreters.empty(); }
+};
+
+// Pairs of hexadecimal digits, perhaps with spaces, colons or 0x between them. Throws UsageError.
+std::string parse_hex(std::string_view text);
+
+// Patterns that lie close together share one read. Throws Error if they are too many or too long.
+void compile(const Patterns& patterns, magic_rules& rules);
+
+}  // namespace ac::magicgrep

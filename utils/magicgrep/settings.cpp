@@ -1,0 +1,94 @@
+#include "utils/magicgrep/settings.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "common/cli/run_options.h"
+#include "common/format/quote.h"
+#include "utils/magicgrep/file_types.h"
+
+namespace ac::magicgrep {
+namespace {
+
+constexpr About about = {
+    .name = "magicgrep",
+    .usage = "[OPTION]... [FILE]...",
+    .summary = R"(Print the paths of the files that hold one of the patterns.
+
+  find . -type f | magicgrep --magic '#!/bin/sh'
+  find . -type f -print0 | magicgrep -0 --type png,jpeg | xargs -0 ls -l
+  magicgrep --interpreter sh,bash /usr/bin/*)",
+    .details = R"(With no FILE, or where FILE is -, paths are read from standard input, one a line.
+Exit status is 0 if a path was selected, 1 if none was, and 2 after any error.
+)",
+};
+
+constexpr uint64_t largest_offset = std::numeric_limits<int64_t>::max() - MAGIC_SPAN_BYTES;
+
+std::string not_empty(const Given& given, std::string_view text) {
+    if (text.empty()) throw UsageError("empty pattern in " + given.option);
+    return std::string(text);
+}
+
+void add_pattern_options(Options& options, Patterns& patterns) {
+    options.value("--magic", "TEXT", "files that have TEXT at the offset", [&](const Given& given) {
+        patterns.at_offset.push_back(not_empty(given, given.value));
+    });
+    options.value("--hex", "BYTES", "the same in hexadecimal, as 7f454c46 or '7f 45 4c 46'",
+                  [&](const Given& given) {
+                      patterns.at_offset.push_back(not_empty(given, parse_hex(given.value)));
+                  });
+    options.value(
+        "--offset", "N", "where every --magic and --hex is looked for (default: 0)",
+        [&](const Given& given) { patterns.offset = number_in_range(given, 0, largest_offset); });
+
+    static const std::string type_help = "files of these kinds: " + type_names();
+    options.value("--type", "NAME,...", type_help, [&](const Given& given) {
+        for (const std::string_view name : split_at_commas(given.value)) {
+            if (!add_signatures(name, patterns.signatures)) {
+                throw UsageError("unknown --type " + quote_value(name) + ": the types are " +
+                                 type_names());
+            }
+        }
+    });
+    options.value("--interpreter", "NAME,...",
+                  "scripts whose #! line runs one of these, directly or through env; a * at the "
+                  "end stands for any ending",
+                  [&](const Given& given) {
+                      for (const std::string_view name : split_at_commas(given.value)) {
+                          const std::string_view last = name.substr(name.rfind('/') + 1);
+                          patterns.interpreters.push_back(not_empty(given, last));
+                      }
+                  });
+}
+
+}  // namespace
+
+Settings parse_settings(std::span<char*> arguments) {
+    Settings settings;
+    Options options(about);
+    add_pattern_options(options, settings.patterns);
+    options.flag("-0,--null", "paths end with NUL, in and out", [&] { settings.delimiter = '\0'; });
+    options.flag("-v,--invert-match", "select the paths that do not match", settings.invert);
+    options.flag("-c,--count", "print only how many paths were selected", settings.count);
+    options.flag("-q,--quiet,--silent", "print nothing, and exit 0 at the first selected path",
+                 settings.quiet);
+    options.flag("-s,--no-messages", "say nothing of files that cannot be read",
+                 settings.no_messages);
+    options.value(
+        "--chunk", "N", "put at most N paths in one job (default: 512)", [&](const Given& given) {
+            const uint64_t asked = number_in_range(given, 1, UINT32_MAX);
+            settings.chunk = std::min<unsigned>(static_cast<unsigned>(asked), MAGIC_MAX_ITEMS);
+        });
+    add_run_options(options, settings.run);
+
+    settings.operands = options.parse(arguments);
+    apply_run_environment(settings.run);
+    if (settings.patterns.empty()) {
+        throw UsageError("no pattern: give --magic, --hex, --type or --interpreter");
+    }
+    if (settings.operands.empty()) settings.operands.emplace_back("-");
+    return settings;
+}
+
+}  // namespace ac::magicgrep
