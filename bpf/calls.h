@@ -8,13 +8,17 @@
 
 #ifdef __bpf__
 #include <linux/fcntl.h>
-
-#include "kernel/kfuncs.h"
+#include <linux/stat.h>
 #else
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "bpf/native_xattr.h"
 #endif
+
+#include "kernel/kfuncs.h"
 
 // One run of a program.
 struct ac_run {
@@ -52,4 +56,50 @@ AC_INLINE long ac_openat(struct ac_run* run, int dirfd, const char* path, int fl
 
 AC_INLINE long ac_pread(struct ac_run* run, int fd, void* buffer, __u64 count, __s64 offset) {
     return AC_CALL(run, pread64, fd, ac_address(run, buffer), count, offset);
+}
+
+AC_INLINE long ac_getdents(struct ac_run* run, int fd, void* buffer, __u32 size) {
+    return AC_CALL(run, getdents64, fd, ac_address(run, buffer), size);
+}
+
+AC_INLINE long ac_readlinkat(struct ac_run* run, int dirfd, const char* path, char* buffer,
+                             int size) {
+    return AC_CALL(run, readlinkat, dirfd, ac_address(run, path), ac_address(run, buffer), size);
+}
+
+AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int flags, __u32 mask,
+                        struct statx* status) {
+#ifdef __bpf__
+    return anycall_statx(dirfd, ac_address(run, path), flags, mask, ac_address(run, status));
+#else
+    // glibc's, which has a way round kernels that lack the call.
+    return ac_count(run, statx(dirfd, path, flags, mask, status));
+#endif
+}
+
+// For these two, FLAGS is 0 or AT_SYMLINK_NOFOLLOW, and PATH is one component unless DIRFD is
+// AT_FDCWD.
+AC_INLINE long ac_listxattrat(struct ac_run* run, int dirfd, const char* path, int flags,
+                              char* buffer, __u32 size) {
+#ifdef __bpf__
+    return anycall_listxattrat(dirfd, ac_address(run, path), flags, ac_address(run, buffer), size);
+#else
+    return ac_count(run, ac_native_xattr(dirfd, path, flags, NULL, buffer, size));
+#endif
+}
+
+// SCRATCH is room in the window for the arguments that do not fit in registers.
+AC_INLINE long ac_getxattrat(struct ac_run* run, int dirfd, const char* path, int flags,
+                             const char* name, char* buffer, __u32 size,
+                             struct anycall_xattr_value* scratch) {
+#ifdef __bpf__
+    scratch->address = ac_address(run, buffer);
+    scratch->size = size;
+    scratch->flags = 0;
+    return anycall_getxattrat(dirfd, ac_address(run, path), flags, ac_address(run, name),
+                              ac_address(run, scratch));
+#else
+    (void)scratch;
+    return ac_count(run, ac_native_xattr(dirfd, path, flags, name, buffer, size));
+#endif
 }

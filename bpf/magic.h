@@ -71,7 +71,8 @@ struct magic_item {
 
 struct magic_window {
     __u32 count;
-    __u32 next;  // items before this have their result
+    __u32 next;       // items before this have their result
+    __s32 directory;  // that the paths start from
     struct magic_file file;
     struct magic_rules rules;
     struct magic_item items[MAGIC_MAX_ITEMS];

@@ -2,13 +2,18 @@ add_subdirectory(format)
 
 add_library(common STATIC
   cli/help.cpp cli/main.cpp cli/options.cpp cli/run_options.cpp
-  io/descriptors.cpp io/diagnostics.cpp io/output.cpp io/record_reader.cpp
+  io/descriptors.cpp io/diagnostics.cpp io/output.cpp io/record_reader.cpp io/terminal.cpp
   run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/ring.cpp run/runner.cpp
   run/window.cpp)
 target_link_libraries(common PUBLIC format fmt::fmt-header-only Threads::Threads ${URING_LIBRARY}
                       PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/options.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
+
+add_library(walk STATIC
+  walk/directories.cpp walk/job.cpp walk/part.cpp walk/scanner.cpp walk/traversal.cpp
+  walk/walker.cpp)
+target_link_libraries(walk PUBLIC common walk_program)
 
 anycall_test(common_test HOST LIBRARIES common
   SOURCES cli/options_test.cpp io/record_reader_test.cpp run/in_order_test.cpp)

@@ -56,6 +56,8 @@ int __init anycall_entries_init(void)
 {
 	entry_t entry;
 
+#define ANYCALL_OWN_CALL(name) \
+	static_call_update(anycall_entry_##name, anycall_own_##name);
 #define ANYCALL_CALL(name)					\
 	do {							\
 		entry = find_entry("__x64_sys_" #name);		\

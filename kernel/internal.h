@@ -72,6 +72,11 @@ enum anycall_call {
 int anycall_entries_init(void);
 long anycall_enter(enum anycall_call call, u64 a, u64 b, u64 c, u64 d, u64 e);
 
+/* xattr.c: entry points that 6.12 lacks. */
+
+long anycall_own_getxattrat(const struct pt_regs *regs);
+long anycall_own_listxattrat(const struct pt_regs *regs);
+
 /* kfuncs.c: what programs can call. */
 
 int anycall_kfuncs_init(void);

@@ -61,9 +61,28 @@ __bpf_kfunc long anycall_close(int fd)
 	return anycall_enter(ANYCALL_NR_close, fd, 0, 0, 0, 0);
 }
 
+__bpf_kfunc long anycall_getdents64(int fd, u64 buffer, u32 size)
+{
+	return anycall_enter(ANYCALL_NR_getdents64, fd, buffer, size, 0, 0);
+}
+
 __bpf_kfunc long anycall_getpid(void)
 {
 	return anycall_enter(ANYCALL_NR_getpid, 0, 0, 0, 0, 0);
+}
+
+__bpf_kfunc long anycall_getxattrat(int dirfd, u64 path, int flags, u64 name,
+				    u64 value)
+{
+	return anycall_enter(ANYCALL_NR_getxattrat, dirfd, path, flags, name,
+			     value);
+}
+
+__bpf_kfunc long anycall_listxattrat(int dirfd, u64 path, int flags, u64 buffer,
+				     u32 size)
+{
+	return anycall_enter(ANYCALL_NR_listxattrat, dirfd, path, flags, buffer,
+			     size);
 }
 
 __bpf_kfunc long anycall_openat(int dirfd, u64 path, int flags, u32 mode)
@@ -74,6 +93,18 @@ __bpf_kfunc long anycall_openat(int dirfd, u64 path, int flags, u32 mode)
 __bpf_kfunc long anycall_pread64(int fd, u64 buffer, u64 count, s64 offset)
 {
 	return anycall_enter(ANYCALL_NR_pread64, fd, buffer, count, offset, 0);
+}
+
+__bpf_kfunc long anycall_readlinkat(int dirfd, u64 path, u64 buffer, int size)
+{
+	return anycall_enter(ANYCALL_NR_readlinkat, dirfd, path, buffer, size,
+			     0);
+}
+
+__bpf_kfunc long anycall_statx(int dirfd, u64 path, int flags, u32 mask,
+			       u64 buffer)
+{
+	return anycall_enter(ANYCALL_NR_statx, dirfd, path, flags, mask, buffer);
 }
 
 __bpf_kfunc_end_defs();

@@ -21,6 +21,13 @@ struct anycall_mapping {
 	__u32 size;
 };
 
+/* Where getxattrat puts a value: the layout of 6.13's struct xattr_args. */
+struct anycall_xattr_value {
+	__u64 address;
+	__u32 size;
+	__u32 flags;
+};
+
 /*
  * The paper's map(), for memory inside the run's window. It takes two steps,
  * because the verifier tracks a reference only for a struct, and a size only
@@ -37,9 +44,18 @@ ANYCALL_KFUNC int anycall_should_stop(void);
 
 /* Kernel calls. -EINTR means that nothing was done, and the run should end. */
 ANYCALL_KFUNC long anycall_close(int fd);
+ANYCALL_KFUNC long anycall_getdents64(int fd, __u64 buffer, __u32 size);
 ANYCALL_KFUNC long anycall_getpid(void);
+ANYCALL_KFUNC long anycall_getxattrat(int dirfd, __u64 path, int flags,
+				      __u64 name, __u64 value);
+ANYCALL_KFUNC long anycall_listxattrat(int dirfd, __u64 path, int flags,
+				       __u64 buffer, __u32 size);
 ANYCALL_KFUNC long anycall_openat(int dirfd, __u64 path, int flags, __u32 mode);
 ANYCALL_KFUNC long anycall_pread64(int fd, __u64 buffer, __u64 count,
 				   __s64 offset);
+ANYCALL_KFUNC long anycall_readlinkat(int dirfd, __u64 path, __u64 buffer,
+				      int size);
+ANYCALL_KFUNC long anycall_statx(int dirfd, __u64 path, int flags, __u32 mask,
+				 __u64 buffer);
 
 #endif /* ANYCALL_KFUNCS_H */

@@ -10,6 +10,7 @@
 namespace ac {
 
 void Output::flush() {
+    if (before_flush_) before_flush_();
     const int error = write_all(STDOUT_FILENO, text_);
     text_.clear();
     if (error != 0) throw Error(with_cause("write error", error));

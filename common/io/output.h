@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,9 @@ class Output {
     }
     void flush();
 
+    // For a live line on the terminal: HOOK runs before any text or diagnostic goes out.
+    void before_flush(std::function<void()> hook) { before_flush_ = std::move(hook); }
+
     // Prints a diagnostic in its place among the output, for those who read both together.
     void warn(std::string_view message);
 
@@ -29,6 +33,7 @@ class Output {
   private:
     static constexpr size_t flush_size = 60 * 1024;
     std::string text_;
+    std::function<void()> before_flush_;
 };
 
 }  // namespace ac

@@ -1,6 +1,9 @@
 #include "common/run/crew.h"
 
+#include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "common/cli/main.h"
 
@@ -11,6 +14,15 @@ namespace {
 // over one cache line. Setting this flag to what it already is gives a thread a copy of its own.
 void take_own_credentials() { prctl(PR_SET_KEEPCAPS, 0); }
 
+// Once there are threads, each doubling of the descriptor table waits for an RCU grace period,
+// which takes longer than many a whole job.
+void grow_descriptor_table() {
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    const UniqueFd high(
+        fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, std::min<rlim_t>(limit.rlim_cur, 1024) - 1));
+}
+
 }  // namespace
 
 Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
@@ -20,6 +32,7 @@ Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
 void Crew::grow() {
     const std::lock_guard lock(mutex_);
     if (room_ == 0) return;
+    if (helpers_.empty()) grow_descriptor_table();
     try {
         helpers_.emplace_back([this] { help(); });
         room_--;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "bpf/magic.h"
+#include "bpf/walk.h"
 #include "common/run/engine.h"
 #include "common/run/ring.h"
 #include "utils/anycall/module.h"
@@ -50,6 +51,7 @@ std::string tool_text(std::string_view tool, const JobKind& job) {
 std::string status_text() {
     std::string text = module_text();
     text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring});
+    text += tool_text("du-ac", {.program = &walk_program});
     return text;
 }
 

@@ -1,7 +1,7 @@
 add_library(magicgrep_core STATIC
-  chunk.cpp file_types.cpp path_list.cpp patterns.cpp scan_job.cpp scan_uring.cpp search.cpp
-  settings.cpp)
-target_link_libraries(magicgrep_core PUBLIC common magic_program)
+  chunk.cpp file_types.cpp path_list.cpp path_source.cpp patterns.cpp scan_job.cpp scan_uring.cpp
+  search.cpp settings.cpp)
+target_link_libraries(magicgrep_core PUBLIC walk magic_program)
 
 add_executable(magicgrep main.cpp)
 target_link_libraries(magicgrep PRIVATE magicgrep_core)

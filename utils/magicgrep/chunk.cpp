@@ -1,10 +1,13 @@
 #include "utils/magicgrep/chunk.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+
+#include "common/io/descriptors.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -31,19 +34,32 @@ Chunk::Chunk(Runner& runner, const magic_rules& rules, unsigned capacity)
 void Chunk::clear() {
     window_.count = 0;
     window_.next = 0;
+    window_.directory = AT_FDCWD;
     name_bytes_ = 0;
+    deep_path_.clear();
     doubts_.clear();
     problem_.reset();
 }
 
 bool Chunk::has_room() const {
-    return !problem_ && window_.count < capacity_ && name_bytes_ + PATH_MAX <= MAGIC_NAME_BYTES;
+    return !problem_ && deep_path_.empty() && window_.count < capacity_ &&
+           name_bytes_ + PATH_MAX <= MAGIC_NAME_BYTES;
 }
 
 void Chunk::add(std::string_view path) {
     window_.items[window_.count++].name = name_bytes_;
     name_bytes_ += static_cast<unsigned>(path.copy(&window_.names[name_bytes_], path.size()));
     window_.names[name_bytes_++] = '\0';
+}
+
+void Chunk::add_deep(std::string_view path) {
+    deep_path_ = path;
+    window_.count = 1;
+}
+
+std::string_view Chunk::path(unsigned index) const {
+    if (!deep_path_.empty()) return deep_path_;
+    return &window_.names[window_.items[index].name];
 }
 
 void Chunk::add_doubtful(std::string_view path, std::vector<std::string_view> plainer) {
@@ -69,7 +85,27 @@ void Chunk::settle_doubts() {
     window_.count = static_cast<uint32_t>(end - window_.items);
 }
 
+// The kernel takes less than PATH_MAX bytes at a time, so this walks to the last stretch.
+void Chunk::scan_deep() {
+    std::string_view rest = deep_path_;
+    UniqueFd directory;
+    while (rest.size() >= PATH_MAX) {
+        const std::string stretch(rest.substr(0, rest.rfind('/', PATH_MAX - 1)));
+        const int fd = openat(window_.directory, stretch.c_str(), O_PATH | O_CLOEXEC);
+        if (fd < 0) {
+            window_.items[0].result = -errno;
+            return;
+        }
+        directory.reset(window_.directory = fd);
+        rest.remove_prefix(std::min(rest.find_first_not_of('/', stretch.size()), rest.size()));
+    }
+    window_.count = 0;
+    add(rest);
+    runner_.run();
+}
+
 void Chunk::scan() {
+    if (!deep_path_.empty()) return scan_deep();
     if (!doubts_.empty()) settle_doubts();
     if (size() > 0) runner_.run();
 }

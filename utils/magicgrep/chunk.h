@@ -24,6 +24,8 @@ class Chunk {
     // Whether any path, which is shorter than PATH_MAX, would fit.
     bool has_room() const;
     void add(std::string_view path);
+    // A path of any length, into an empty chunk, which it fills.
+    void add_deep(std::string_view path);
     // A line that stands for PATH only if a file has that very name; otherwise for the first of
     // PLAINER, which are parts of it, that one has, or else for the last. An empty one drops it.
     void add_doubtful(std::string_view path, std::vector<std::string_view> plainer);
@@ -34,7 +36,7 @@ class Chunk {
     void scan();
 
     unsigned size() const { return window_.count; }
-    const char* path(unsigned index) const { return &window_.names[window_.items[index].name]; }
+    std::string_view path(unsigned index) const;
     // A magic_verdict or a negative errno.
     int result(unsigned index) const { return window_.items[index].result; }
     const std::optional<Problem>& problem() const { return problem_; }
@@ -46,12 +48,14 @@ class Chunk {
     };
 
     void settle_doubts();
+    void scan_deep();
 
     Runner& runner_;
     magic_window& window_;
     unsigned capacity_;
     unsigned name_bytes_ = 0;
     std::vector<Doubt> doubts_;
+    std::string deep_path_;
     std::optional<Problem> problem_;
 };
 

@@ -31,9 +31,9 @@ int match(magic_window& window, const ReadAt& read_at) {
 }
 
 // Counts the library's calls, each of which makes at least one system call.
-int scan_stream(magic_window& window, int directory, const char* path, Counts& counts) {
+int scan_stream(magic_window& window, const char* path, Counts& counts) {
     // fopen cannot ask for O_NONBLOCK.
-    const int fd = open_file(directory, path, counts);
+    const int fd = open_file(window.directory, path, counts);
     if (fd < 0) return -errno;
     FILE* stream = counts.plain(fdopen(fd, "r"));
     if (stream == nullptr) throw std::bad_alloc();
@@ -52,14 +52,14 @@ void scan_each(void* memory, Counts& counts) {
     auto& window = *static_cast<magic_window*>(memory);
     for (; window.next < window.count; window.next++) {
         magic_item& item = window.items[window.next];
-        item.result = scan_one(window, AT_FDCWD, &window.names[item.name], counts);
+        item.result = scan_one(window, &window.names[item.name], counts);
     }
 }
 
 }  // namespace
 
-int scan_file(magic_window& window, int directory, const char* path, Counts& counts) {
-    const int fd = open_file(directory, path, counts);
+int scan_file(magic_window& window, const char* path, Counts& counts) {
+    const int fd = open_file(window.directory, path, counts);
     if (fd < 0) return -errno;
     const int result = match(window, [&](const magic_read& wanted) -> long {
         if (counts.plain(lseek(fd, wanted.offset, SEEK_SET)) < 0) return failed_seek();

@@ -9,7 +9,7 @@ namespace ac::magicgrep {
 extern const JobKind scan_job;
 
 // One file's result, by open, lseek, read and close.
-int scan_file(magic_window& window, int directory, const char* path, Counts& counts);
+int scan_file(magic_window& window, const char* path, Counts& counts);
 
 std::unique_ptr<UringExecutor> make_uring_scanner();
 

@@ -70,7 +70,7 @@ class UringScanner : public UringExecutor {
             const char* path = &window.names[items[slot].name];
             items[slot].result = ask_plainly;
             if (may_be_terminal(path)) continue;
-            io_uring_prep_openat_direct(ring_.add(slot), AT_FDCWD, path,
+            io_uring_prep_openat_direct(ring_.add(slot), window.directory, path,
                                         MAGIC_OPEN_FLAGS & ~O_CLOEXEC, 0, slot);
             magic_start(&file(slot));
         }
@@ -94,7 +94,7 @@ class UringScanner : public UringExecutor {
 
         for (magic_item& item : items) {
             if (item.result != ask_plainly) continue;
-            item.result = scan_file(window, AT_FDCWD, &window.names[item.name], counts);
+            item.result = scan_file(window, &window.names[item.name], counts);
         }
     }
 

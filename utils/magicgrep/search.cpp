@@ -4,21 +4,19 @@
 
 #include <unistd.h>
 
-#include <climits>
-
 #include "common/cli/main.h"
 #include "common/format/quote.h"
 #include "common/io/output.h"
 #include "common/run/crew.h"
 #include "common/run/in_order.h"
-#include "utils/magicgrep/path_list.h"
+#include "utils/magicgrep/path_source.h"
 #include "utils/magicgrep/scan_job.h"
 
 namespace ac::magicgrep {
 namespace {
 
-// A ring, and the file being read.
-constexpr unsigned descriptors_per_thread = 2;
+// A ring, the file being read, and the directory of a very deep one.
+constexpr unsigned descriptors_per_thread = 3;
 // How many chunks may be finished and waiting behind a slow one.
 constexpr unsigned backlog = 32;
 
@@ -36,23 +34,23 @@ std::unique_ptr<magic_rules> compiled(const Patterns& patterns) {
     return rules;
 }
 
+// As many threads as half of the spare descriptors can serve. The rest are the walker's.
+unsigned affordable(unsigned threads) {
+    constexpr unsigned cost = 2 * descriptors_per_thread;
+    return std::max(spare_descriptors(threads * cost) / cost, 1U);
+}
+
 class Search {
   public:
-    explicit Search(const Settings& settings)
-        : settings_(settings), operands_(settings.operands), engine_(settings.run, {&scan_job}) {}
+    explicit Search(const Settings& settings) : settings_(settings) {}
 
     int run() {
-        const auto runner = engine_.runner(scan_job);
-        const unsigned affordable =
-            spare_descriptors(engine_.threads() * descriptors_per_thread) / descriptors_per_thread;
-        crew_.emplace(engine_, scan_job, std::max(affordable, 1U) - 1,
-                      [this](Runner& own) { work(own); });
         try {
-            work(*runner);
+            work(*runner_);
         } catch (...) {
             die_of_exception();
         }
-        crew_->join();
+        crew_.join();
 
         if (settings_.count && !settings_.quiet) output_.write(std::to_string(selected_) + "\n");
         output_.finish();
@@ -74,20 +72,9 @@ class Search {
     std::optional<uint64_t> take_paths(Chunk& chunk) {
         chunk.clear();
         const std::lock_guard lock(input_mutex_);
-        while (!operands_.empty() && chunk.has_room()) {
-            const std::string_view operand = operands_.front();
-            if (operand == "-") {
-                if (!list_) list_.emplace(settings_.delimiter);
-                if (list_->fill(chunk)) break;
-            } else if (operand.size() < PATH_MAX) {
-                chunk.add(operand);
-            } else {
-                chunk.end_with({with_cause(quote_if_needed(operand), ENAMETOOLONG)});
-            }
-            operands_ = operands_.subspan(1);
-        }
+        source_.fill(chunk);
         if (chunk.empty()) return std::nullopt;
-        if (!chunk.has_room()) crew_->grow();
+        if (!chunk.has_room()) crew_.grow();
         return next_ticket_++;
     }
 
@@ -133,10 +120,12 @@ class Search {
 
     const Settings& settings_;
     const std::unique_ptr<magic_rules> rules_ = compiled(settings_.patterns);
+    Engine engine_{settings_.run, PathSource::jobs_for(settings_)};
+    const std::unique_ptr<Runner> runner_ = engine_.runner(scan_job);
+    const unsigned threads_ = affordable(engine_.threads());
 
     std::mutex input_mutex_;
-    std::span<const std::string_view> operands_;
-    std::optional<PathList> list_;
+    PathSource source_{settings_, engine_, threads_* descriptors_per_thread};
     uint64_t next_ticket_ = 0;
 
     InOrder<Findings> in_order_{backlog, [this](const Findings& found) { print(found); }};
@@ -145,8 +134,7 @@ class Search {
     uint64_t selected_ = 0;
     bool trouble_ = false;
 
-    Engine engine_;
-    std::optional<Crew> crew_;
+    Crew crew_{engine_, scan_job, threads_ - 1, [this](Runner& own) { work(own); }};
 };
 
 }  // namespace

@@ -17,8 +17,9 @@ constexpr About about = {
 
   find . -type f | magicgrep --magic '#!/bin/sh'
   find . -type f -print0 | magicgrep -0 --type png,jpeg | xargs -0 ls -l
-  magicgrep --interpreter sh,bash /usr/bin/*)",
+  magicgrep --interpreter sh,bash /usr/bin)",
     .details = R"(With no FILE, or where FILE is -, paths are read from standard input, one a line.
+A FILE that is a directory stands for the regular files under it.
 Exit status is 0 if a path was selected, 1 if none was, and 2 after any error.
 )",
 };

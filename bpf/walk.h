@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+// The walker's job: read directories, describe their entries, and descend, until a budget is used.
+//
+// The driver lists the first directories, its roots. The program adds one for each subdirectory
+// that it enters. Whatever it leaves undone comes back with the descriptor that the rest needs: a
+// subdirectory that it did not enter, or the names of a directory that is too big for one job. So
+// a mode may do as little as one root, and the answer is the same.
+#pragma once
+
+#include "bpf/program.h"
+
+enum {
+    WALK_MAX_DIRECTORIES = 512,
+    WALK_MAX_ENTRIES = 2048,
+    WALK_MAX_CLOSES = 16,
+    WALK_NAME_BYTES = 128 * 1024,
+    WALK_TEXT_BYTES = 64 * 1024,
+    WALK_TARGET_BYTES = 4096,
+    // A directory whose records fill this is big: the driver shares its names among the threads.
+    WALK_READ_BYTES = 32 * 1024,
+    WALK_SHORTEST_RECORD = 24,
+    WALK_LONGEST_RECORD = 1048,  // FUSE allows names of 1024 bytes
+    WALK_NONE = 0xffff,          // as an index
+};
+
+enum walk_flags {
+    WALK_RECURSE = 1 << 0,      // subdirectories will be visited
+    WALK_DESCEND = 1 << 1,      // and the program may enter them without asking
+    WALK_FOLLOW = 1 << 2,       // describe what symbolic links point to
+    WALK_HIDDEN = 1 << 3,       // include names that start with a dot
+    WALK_DOTS = 1 << 4,         // and . and .. too
+    WALK_SUM = 1 << 5,          // add files to their directory's totals instead of returning them
+    WALK_SUM_LINKED = 1 << 6,   // even those with several links
+    WALK_LINK_TARGET = 1 << 7,  // read symbolic links
+    WALK_OPERANDS = 1 << 8,     // the names are paths that the user gave: none is left out
+};
+
+enum walk_time { WALK_MTIME, WALK_ATIME, WALK_CTIME, WALK_BTIME };
+
+struct walk_request {
+    __u32 flags;
+    __u32 stat_types;  // a bit for each d_type that gets a status
+    __u32 stat_mask;   // the STATX_* fields that matter
+    __u32 time;        // the walk_time to return
+};
+
+// As getdents64 writes it.
+struct walk_record {
+    __u64 ino;
+    __s64 offset;
+    __u16 length;
+    __u8 type;
+    char name[5];  // and onwards, to a NUL
+};
+
+enum walk_entry_flags {
+    WALK_HAS_STATUS = 1 << 0,
+    WALK_HAS_TIME = 1 << 1,
+    WALK_SUBDIRECTORY = 1 << 2,  // one to visit
+    // It may be a mount point, or behind a link, so only the driver decides to enter.
+    WALK_BOUNDARY = 1 << 3,
+    // Following it failed with `error`, and the status is the link's own.
+    WALK_BROKEN_LINK = 1 << 4,
+};
+
+struct walk_entry {
+    __u64 ino;  // from the directory, if there is no status
+    __u64 size;
+    __u64 blocks;
+    __s64 seconds;
+    __u32 nanoseconds;
+    __u32 nlink;
+    __u32 uid;
+    __u32 gid;
+    __u32 dev;  // the major number above 20 bits of the minor
+    __u32 rdev;
+    __u32 name;         // where it starts in names
+    __u32 name_length;  // filled in by the driver
+    __u32 text;         // where the link's target starts in text
+    __u16 target_length;
+    __u16 target_error;
+    __u16 mode;
+    __u16 error;
+    __u16 directory;  // the subdirectory's index, or WALK_NONE if it was not entered
+    __u8 type;        // d_type
+    __u8 flags;
+};
+
+// Of the files that were summed. They lie on their directory's device.
+struct walk_totals {
+    __u64 count;
+    __u64 blocks;
+    __u64 bytes;    // of regular files and symbolic links
+    __s64 seconds;  // the latest time, if count is not 0
+    __u64 nanoseconds;
+};
+
+enum walk_state {
+    WALK_OPEN,       // a root may start here, with a name,
+    WALK_DESCRIBE,   // here, with a borrowed descriptor and records,
+    WALK_READ_ONLY,  // or here, with a borrowed descriptor, to fill names with records
+    WALK_READ,
+    WALK_ENTER,
+    WALK_LEAVE,
+};
+
+struct walk_directory {
+    struct walk_totals totals;
+    __s32 fd;     // -1 if it did not open, or is closed again
+    __s32 error;  // from opening or reading
+    __u32 name;
+    __u32 dev;
+    __u32 first_record;  // in names; those from next_record on are not described
+    __u32 next_record;
+    __u32 end_record;
+    __u32 first_text;
+    __u16 first_entry;
+    __u16 next_entry;
+    __u16 end_entry;
+    __u16 parent;  // WALK_NONE for a root
+    __u8 state;
+    __u8 follow;    // it may be opened through a link
+    __u8 borrowed;  // the descriptor is the driver's
+    __u8 opened;
+    __u8 at_end;  // there is no more to read
+    __u8 keep;    // work is left, so the descriptor stays open
+};
+
+struct walk_window {
+    struct walk_request request;
+    __s32 parent_fd;    // of the roots
+    __u32 budget;       // start no directory after this many entries
+    __u32 descriptors;  // how many more may be open
+    __u32 root_count;
+    __u32 close_count;  // descriptors that the driver is done with
+    __s32 closes[WALK_MAX_CLOSES];
+
+    __u32 roots_started;
+    __u32 current;  // WALK_NONE at first
+    __u32 directory_count;
+    __u32 entry_count;
+    __u32 name_bytes;
+    __u32 text_bytes;
+    __u32 seen;  // entries, summed ones included
+
+    __u64 status[32];  // a struct statx
+    struct walk_directory directories[WALK_MAX_DIRECTORIES];
+    struct walk_entry entries[WALK_MAX_ENTRIES];
+    char names[WALK_NAME_BYTES + sizeof(struct walk_record)];
+    char text[WALK_TEXT_BYTES];
+};
+
+extern const struct ac_program walk_program;

@@ -1,0 +1,17 @@
+// The job of bpf/walk.h in every mode.
+#pragma once
+
+#include <string_view>
+
+#include "bpf/walk.h"
+#include "common/run/job.h"
+
+namespace ac::walk {
+
+extern const JobKind walk_job;
+
+// Writes a record at the end of the window's names, as getdents64 would, and returns its length.
+uint32_t write_record(walk_window& window, uint64_t ino, int64_t offset, uint8_t type,
+                      std::string_view name);
+
+}  // namespace ac::walk

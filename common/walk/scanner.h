@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+
+#include "common/run/runner.h"
+#include "common/walk/part.h"
+
+namespace ac::walk {
+
+// One job, from parts that wait to parts that are filled in. It knows nothing of other threads:
+// until the walker takes over the outcome, nobody else can reach what the scanner makes.
+class Scanner {
+  public:
+    struct Job {
+        std::vector<PartPtr> roots;  // several only if they are subdirectories of one directory
+        int fd = -1;                 // of their base
+        int error = 0;               // if that could not be had
+        unsigned budget = 0;
+        unsigned descriptors = 0;
+        std::vector<int> closes;
+    };
+
+    struct Outcome {
+        size_t roots_done = 0;
+        uint64_t seen = 0;
+        // Descriptors that were left open.
+        std::vector<std::pair<std::shared_ptr<Directory>, int>> kept;
+    };
+
+    Scanner(Runner& runner, const Request& request);
+
+    // New parts hang from the roots: done if the job got to them, else queued or held.
+    Outcome run(const Job& job);
+
+    // A chain of parts that describe a range of names, ending in TAIL.
+    static PartPtr parts_for(const Part& like, const std::shared_ptr<Names>& names, size_t first,
+                             size_t end, PartPtr tail);
+
+  private:
+    void begin(const Job& job);
+    void add_root(const Part& part, int fd);
+    void collect(Part& part, const walk_directory& record, Outcome& outcome);
+    void take_entries(Part& part, const walk_directory& record);
+    void finish(Part& part);
+    void read_on(Part& part, const walk_directory& record);
+    void take_records(const walk_directory& record, Names& names) const;
+    void fail(Part& part, int error);
+
+    Runner& runner_;
+    walk_window& window_;
+    const Request& request_;
+    // The part that each of the window's directories fills in; null if it is not wanted after all.
+    std::vector<Part*> parts_;
+    // Big directories. Reading on takes the window, so that waits until the rest is collected.
+    std::vector<std::pair<Part*, walk_directory>> unread_;
+};
+
+}  // namespace ac::walk

@@ -1,0 +1,185 @@
+#include "common/walk/walker.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "common/walk/job.h"
+
+namespace ac::walk {
+namespace {
+
+constexpr size_t most_ahead_bytes = 12 << 20;
+constexpr size_t most_roots = 128;
+// Entries a job. The first is short: a walk that outlasts it is worth a thread, and should not
+// wait long for it.
+constexpr unsigned first_budget = 256;
+constexpr unsigned full_budget = 2048;
+
+}  // namespace
+
+Walker::Walker(Engine& engine, Request request, unsigned threads, unsigned spare_descriptors)
+    : request_(std::move(request)),
+      runner_(engine.runner(walk_job)),
+      scanner_(*runner_, request_),
+      descriptors_(threads, spare_descriptors),
+      crew_(engine, walk_job, descriptors_.threads() - 1, [this](Runner& own) { help(own); }) {}
+
+Walker::~Walker() {
+    {
+        const Lock lock(mutex_);
+        stopping_ = true;
+    }
+    changed_.notify_all();
+    crew_.join();
+}
+
+PartPtr Walker::start(std::span<const std::string_view> paths, bool follow) {
+    const auto names = std::make_shared<Names>();
+    for (const std::string_view path : paths) names->add(0, 0, path);
+    Part like;
+    like.directory = top_;
+    like.follow_operands_ = follow;
+    PartPtr first = Scanner::parts_for(like, names, 0, paths.size(), nullptr);
+    const Lock lock(mutex_);
+    admit(first, queue_.end(), nullptr);
+    return first;
+}
+
+void Walker::wait(const PartPtr& part) {
+    Lock lock(mutex_);
+    if (part->state_ == Part::State::held) {
+        part->state_ = Part::State::queued;
+        part->place_ = queue_.insert(queue_.begin(), part);
+    }
+    while (part->state_ != Part::State::done) {
+        const auto place = part->state_ == Part::State::queued ? part->place_ : next_work();
+        if (place == queue_.end()) {
+            changed_.wait(lock);
+        } else {
+            work(lock, scanner_, place);
+        }
+    }
+    release(*part);
+}
+
+void Walker::discard(PartPtr part) {
+    const Lock lock(mutex_);
+    drop(std::move(part));
+}
+
+void Walker::help(Runner& runner) {
+    Scanner scanner(runner, request_);
+    Lock lock(mutex_);
+    while (!stopping_) {
+        const auto place = next_work();
+        if (place == queue_.end()) {
+            changed_.wait(lock);
+        } else {
+            work(lock, scanner, place);
+        }
+    }
+}
+
+Walker::Place Walker::next_work() {
+    if (ahead_bytes_ >= most_ahead_bytes) return queue_.end();
+    return std::ranges::find(queue_, Part::State::queued, &Part::state_);
+}
+
+// Takes siblings along, as a job may well get through many, but leaves each thread as many.
+std::vector<PartPtr> Walker::claim(Place first) {
+    const size_t threads = descriptors_.threads();
+    const auto goes_along = [&](const Part& part) {
+        return part.state_ == Part::State::queued && part.task_ == Part::Task::open &&
+               &part.base() == &(*first)->base();
+    };
+    size_t siblings = 0;
+    for (auto place = first; place != queue_.end() && goes_along(**place); place++) {
+        if (++siblings == most_roots * threads) break;
+    }
+    std::vector<PartPtr> roots(first, std::next(first, std::max<long>(siblings / threads, 1)));
+    for (const PartPtr& root : roots) root->state_ = Part::State::running;
+    return roots;
+}
+
+void Walker::work(Lock& lock, Scanner& scanner, Place first) {
+    Scanner::Job job = {.roots = claim(first),
+                        .budget = seen_ < first_budget ? first_budget : full_budget,
+                        .descriptors = descriptors_.allowance()};
+    Directory& base = job.roots.front()->base();
+    // The scanner may put parts before this one, which is in the queue already.
+    const PartPtr following = job.roots.front()->next;
+    job.fd = descriptors_.begin_job(base, job.closes);
+    if (job.fd == -1) job.error = errno;
+    const bool work_is_waiting = seen_ >= first_budget && next_work() != queue_.end();
+
+    lock.unlock();
+    if (work_is_waiting) crew_.grow();
+    const Scanner::Outcome outcome = scanner.run(job);
+    seen_ += outcome.seen;
+    lock.lock();
+
+    std::vector<PartPtr> abandoned;
+    for (size_t index = 0; index < job.roots.size(); index++) {
+        const PartPtr& root = job.roots[index];
+        if (root->state_ == Part::State::abandoned) abandoned.push_back(root);
+        root->state_ = index < outcome.roots_done ? Part::State::done : Part::State::queued;
+        if (index >= outcome.roots_done) continue;
+        admit(root, root->place_, following.get());
+        queue_.erase(root->place_);
+        descriptors_.unwant(base);
+        if (root->task_ == Part::Task::read) descriptors_.unpin(base);
+    }
+    for (const auto& [directory, fd] : outcome.kept) descriptors_.adopt(*directory, fd);
+    descriptors_.end_job(base, job.closes.size());
+    for (PartPtr& root : abandoned) drop(std::move(root));
+    changed_.notify_all();
+}
+
+// Takes on a part and all the new ones that hang from it, up to STOP, in depth-first order.
+void Walker::admit(const PartPtr& root, Place place, const Part* stop) {
+    std::vector<const PartPtr*> stack = {&root};
+    while (!stack.empty()) {
+        const PartPtr& part = *stack.back();
+        stack.pop_back();
+        if (!part || part.get() == stop) continue;
+        ahead_bytes_ -= part->charged_;
+        ahead_bytes_ += part->charged_ = part->bytes();
+        if (part->state_ != Part::State::done) Descriptors::want(part->base());
+        if (part->state_ == Part::State::queued) {
+            part->place_ = queue_.insert(place, part);
+            if (part->task_ == Part::Task::read) Descriptors::pin(part->base());
+        }
+        stack.push_back(&part->next);
+        for (const PartPtr& child : part->children_ | std::views::reverse) stack.push_back(&child);
+    }
+}
+
+void Walker::release(Part& part) {
+    const bool was_full = ahead_bytes_ >= most_ahead_bytes;
+    ahead_bytes_ -= std::exchange(part.charged_, 0);
+    if (was_full && ahead_bytes_ < most_ahead_bytes) changed_.notify_all();
+}
+
+void Walker::drop(PartPtr part) {
+    std::vector<PartPtr> stack = {std::move(part)};
+    while (!stack.empty()) {
+        const PartPtr one = std::move(stack.back());
+        stack.pop_back();
+        if (!one) continue;
+        if (one->state_ == Part::State::running) {
+            // Its thread drops it, and what follows it, when the job ends.
+            one->state_ = Part::State::abandoned;
+            continue;
+        }
+        release(*one);
+        if (one->state_ == Part::State::queued) {
+            queue_.erase(one->place_);
+            if (one->task_ == Part::Task::read) descriptors_.unpin(one->base());
+        }
+        if (one->state_ != Part::State::done) descriptors_.unwant(one->base());
+        stack.push_back(std::move(one->next));
+        std::ranges::move(one->children_, std::back_inserter(stack));
+    }
+}
+
+}  // namespace ac::walk

@@ -1,0 +1,39 @@
+#include "tests/support/sandbox.h"
+
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstddef>
+
+namespace ac::test {
+
+void set_limit(int resource, rlim_t value) {
+    const rlimit limit = {value, value};
+    if (setrlimit(resource, &limit) != 0) _exit(126);
+}
+
+void deny_system_call(int number, int error) {
+    std::array<sock_filter, 4> rules = {{
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<__u32>(number), 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | static_cast<__u32>(error)),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    }};
+    const sock_fprog filter = {rules.size(), rules.data()};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0) {
+        _exit(126);
+    }
+}
+
+void redirect(int fd, const std::string& path, int flags) {
+    const int opened = open(path.c_str(), flags);
+    if (opened < 0 || dup2(opened, fd) < 0) _exit(126);
+    close(opened);
+}
+
+}  // namespace ac::test

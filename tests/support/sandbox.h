@@ -1,0 +1,18 @@
+// Restrictions to put on a command, in its `prepare`.
+#pragma once
+
+#include <sys/resource.h>
+
+#include <string>
+
+namespace ac::test {
+
+void set_limit(int resource, rlim_t value);
+
+// A seccomp filter under which one system call fails with ERROR.
+void deny_system_call(int number, int error);
+
+// Makes descriptor FD refer to a file.
+void redirect(int fd, const std::string& path, int flags);
+
+}  // namespace ac::test

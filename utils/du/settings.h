@@ -1,0 +1,50 @@
+// du-ac's command line and environment.
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "bpf/walk.h"
+#include "common/format/glob_set.h"
+#include "common/format/size.h"
+#include "common/run/mode.h"
+
+namespace ac::du {
+
+enum class Follow { nothing, operands, everything };
+
+struct Settings {
+    std::vector<std::string_view> operands;
+    std::optional<std::string> files_from;
+
+    // What counts.
+    Follow follow = Follow::nothing;
+    bool apparent_size = false;
+    bool count_links = false;
+    bool one_file_system = false;
+    bool separate_directories = false;
+    GlobSet excluded;
+
+    // What is shown.
+    bool all = false;
+    bool total = false;
+    bool inodes = false;
+    int64_t max_depth = std::numeric_limits<int64_t>::max();
+    int64_t threshold = 0;
+    std::optional<walk_time> time;
+
+    // How.
+    BlockSize unit;
+    std::string time_format;
+    char line_end = '\n';
+    bool json = false;
+    std::optional<size_t> top;  // 0 for as many as fit
+    bool progress = false;
+
+    RunOptions run;
+};
+
+Settings parse_settings(std::span<char*> arguments);
+
+}  // namespace ac::du

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "common/walk/traversal.h"
+#include "utils/magicgrep/path_list.h"
+#include "utils/magicgrep/settings.h"
+
+namespace ac::magicgrep {
+
+// Every path to scan, in order: the operands, the regular files under those that are directories,
+// and the list on standard input in place of "-". For one thread at a time.
+class PathSource {
+  public:
+    // SCANNER_DESCRIPTORS are left to the threads that scan.
+    PathSource(const Settings& settings, Engine& engine, unsigned scanner_descriptors);
+
+    // The jobs that the operands call for.
+    static std::vector<const JobKind*> jobs_for(const Settings& settings);
+
+    // Leaves the chunk empty only at the end.
+    void fill(Chunk& chunk);
+
+  private:
+    // Both return false when their source is used up.
+    bool fill_from_list(Chunk& chunk);
+    bool fill_from_walk(Chunk& chunk);
+
+    char delimiter_;
+    std::span<const std::string_view> operands_;
+    std::optional<PathList> list_;
+    std::optional<walk::Walker> walker_;
+    std::optional<walk::Traversal> traversal_;
+    bool walking_ = false;
+    bool deep_path_waits_ = false;
+};
+
+}  // namespace ac::magicgrep
