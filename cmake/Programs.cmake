@@ -7,6 +7,8 @@ if(ANYCALL_WERROR)
   list(APPEND ANYCALL_BPF_FLAGS -Werror)
 endif()
 
+add_custom_target(program_hashes)
+
 # Compiles SOURCE to the eBPF object OUTPUT. Further arguments go to clang.
 function(anycall_bpf_object output source)
   add_custom_command(OUTPUT ${output}
@@ -24,14 +26,17 @@ function(anycall_program name)
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DSOURCE=${source} -DOUTPUT=${hash}
             -P ${script}
     DEPENDS ${source} ${script} DEPFILE ${hash}.d VERBATIM)
-  add_library(${name}_program STATIC ${source} ${hash})
+  add_custom_target(${name}_hash DEPENDS ${hash})
+  add_dependencies(program_hashes ${name}_hash)
+  add_library(${name}_program STATIC ${source})
+  add_dependencies(${name}_program ${name}_hash)
   target_compile_options(${name}_program PRIVATE -include ${hash})
 
   if(ANYCALL_BPF)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.bpf.o)
     anycall_bpf_object(${object} ${source} -include ${hash})
     add_custom_target(${name}_bpf DEPENDS ${object})
-    add_dependencies(${name}_bpf ${name}_program)
+    add_dependencies(${name}_bpf ${name}_hash)
     set_property(GLOBAL APPEND PROPERTY ANYCALL_PROGRAMS ${name})
   endif()
 endfunction()

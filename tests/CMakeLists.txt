@@ -1,1 +1,3 @@
+add_subdirectory(du)
 add_subdirectory(kernel)
+add_subdirectory(magicgrep)

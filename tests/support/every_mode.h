@@ -26,7 +26,7 @@ class ModeTest : public testing::TestWithParam<std::string> {
         return run(command(arguments, input));
     }
 
-    TempDir dir;
+    TempDir dir{memory_directory()};
 
   private:
     std::string tool_;

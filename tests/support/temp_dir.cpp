@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <system_error>
 
-#include "tests/support/command.h"
+#include "tests/support/every_mode.h"
 
 namespace ac::test {
 namespace {
@@ -20,7 +20,13 @@ void require(bool done, const std::string& path) {
 
 }  // namespace
 
-TempDir::TempDir() : path_(fs::temp_directory_path() / "anycall-test.XXXXXX") {
+std::string memory_directory() {
+    return emulated() ? fs::temp_directory_path().string() : "/dev/shm";
+}
+
+TempDir::TempDir() : TempDir(fs::temp_directory_path()) {}
+
+TempDir::TempDir(const std::string& parent) : path_(parent + "/anycall-test.XXXXXX") {
     umask(022);
     require(mkdtemp(path_.data()) != nullptr && chmod(path_.c_str(), 0755) == 0, path_);
 }

@@ -6,11 +6,15 @@
 
 namespace ac::test {
 
+// A tmpfs, for trees that a disk would take minutes to make and remove.
+std::string memory_directory();
+
 // A directory under $TMPDIR that every user can enter, removed with all it holds. Names are
 // relative to it, and missing parents are made.
 class TempDir {
   public:
     TempDir();
+    explicit TempDir(const std::string& parent);
     ~TempDir();
     TempDir(const TempDir&) = delete;
     TempDir& operator=(const TempDir&) = delete;

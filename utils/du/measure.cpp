@@ -199,7 +199,7 @@ class Measurement {
     std::vector<Level> levels_;
     InodeSet counted_;
     uint32_t operand_device_ = 0;
-    Usage total_;
+    Usage total_ = {.latest = {0, 0}};  // GNU's grand total is never older than 1970
     bool ok_ = true;
 
     Output output_;

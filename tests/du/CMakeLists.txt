@@ -1,0 +1,2 @@
+anycall_test(du_test HOST VM TOOLS du-ac
+  SOURCES behaviour_test.cpp comparison_test.cpp hard_trees_test.cpp own_options_test.cpp)
