@@ -28,8 +28,11 @@ u32 anycall_caller_flags(void)
 		flags |= ANYCALL_CALLER_SECCOMP;
 	if (test_syscall_work(SYSCALL_USER_DISPATCH))
 		flags |= ANYCALL_CALLER_DISPATCH;
-	/* Audit that is on without rules leaves a dummy context. */
-	if (!audit_dummy_context())
+	/*
+	 * Audit that is on without rules leaves a dummy context. Once it has
+	 * been turned off again, new tasks get one that nothing marks as such.
+	 */
+	if (audit_enabled && !audit_dummy_context())
 		flags |= ANYCALL_CALLER_AUDITED;
 	if (READ_ONCE(current->ptrace))
 		flags |= ANYCALL_CALLER_TRACED;
