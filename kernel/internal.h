@@ -21,6 +21,7 @@ struct anycall_window {
 	struct mm_struct *mm;
 	struct page **pages;
 	void *bytes;
+	unsigned long charged;	/* pages, in mm->pinned_vm */
 	u64 address;
 	u32 size;
 };

@@ -84,7 +84,7 @@ struct anycall_context {
 #define ANYCALL_LIST		_IOWR(ANYCALL_IOC_TYPE, 0x83, struct anycall_list)
 /* ENOENT if no program has the name, ESTALE if it has another hash. */
 #define ANYCALL_FIND		_IOW(ANYCALL_IOC_TYPE, 0x84, struct anycall_program_id)
-/* ENOMEM past RLIMIT_MEMLOCK, which all of a process's windows share. */
+/* ENOMEM past RLIMIT_MEMLOCK, for all windows together. Huge pages count whole. */
 #define ANYCALL_PIN		_IOWR(ANYCALL_IOC_TYPE, 0x85, struct anycall_pin)
 #define ANYCALL_UNPIN		_IOW(ANYCALL_IOC_TYPE, 0x86, __u32)
 /* Fails as FIND does, or with EPERM for a refused caller. Never restarts. */

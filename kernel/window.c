@@ -35,16 +35,33 @@ static int charge(struct mm_struct *mm, unsigned long pages)
 {
 	u64 limit = rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;
 
-	if (atomic64_add_return(pages, &mm->pinned_vm) <= limit ||
+	if (!pages || atomic64_add_return(pages, &mm->pinned_vm) <= limit ||
 	    capable(CAP_IPC_LOCK))
 		return 0;
 	atomic64_sub(pages, &mm->pinned_vm);
 	return -ENOMEM;
 }
 
+/* A pin on any part of a huge page keeps all of it in memory. */
+static unsigned long pages_held(struct page **pages, unsigned long count)
+{
+	struct folio *last = NULL;
+	unsigned long i, held = 0;
+
+	for (i = 0; i < count; i++) {
+		struct folio *folio = page_folio(pages[i]);
+
+		if (folio != last)
+			held += folio_nr_pages(folio);
+		last = folio;
+	}
+	/* One page can be mapped many times over. */
+	return max(held, count);
+}
+
 static struct anycall_window *window_create(u64 address, u32 size)
 {
-	unsigned long count = size >> PAGE_SHIFT;
+	unsigned long count = size >> PAGE_SHIFT, charged = count, held;
 	struct anycall_window *window;
 	int pinned, err;
 
@@ -67,6 +84,10 @@ static struct anycall_window *window_create(u64 address, u32 size)
 		err = pinned < 0 ? pinned : -EFAULT;
 		goto unpin;
 	}
+	held = pages_held(window->pages, count);
+	if (charge(current->mm, held - count))
+		goto unpin;
+	charged = held;
 	window->bytes = vmap(window->pages, count, VM_MAP, PAGE_KERNEL);
 	if (!window->bytes)
 		goto unpin;
@@ -75,6 +96,7 @@ static struct anycall_window *window_create(u64 address, u32 size)
 	window->mm = current->mm;
 	window->address = address;
 	window->size = size;
+	window->charged = charged;
 	atomic_long_inc(&total_windows);
 	atomic_long_add(size, &total_bytes);
 	return window;
@@ -86,7 +108,7 @@ unpin:
 free_window:
 	kfree(window);
 uncharge:
-	atomic64_sub(count, &current->mm->pinned_vm);
+	atomic64_sub(charged, &current->mm->pinned_vm);
 	return ERR_PTR(err);
 }
 
@@ -97,7 +119,7 @@ static void window_release(struct kref *ref)
 
 	vunmap(window->bytes);
 	unpin_user_pages_dirty_lock(window->pages, count, true);
-	atomic64_sub(count, &window->mm->pinned_vm);
+	atomic64_sub(window->charged, &window->mm->pinned_vm);
 	atomic_long_sub(window->size, &total_bytes);
 	atomic_long_dec(&total_windows);
 	kvfree(window->pages);
@@ -221,7 +243,8 @@ struct anycall_space *anycall_space_create(void)
 	err = mmu_notifier_register(&space->notifier, current->mm);
 	if (err) {
 		kfree(space);
-		return ERR_PTR(err);
+		/* Any pending signal fails it, even one that only stops us. */
+		return ERR_PTR(err == -EINTR ? -ERESTARTSYS : err);
 	}
 	__module_get(THIS_MODULE);
 	return space;
