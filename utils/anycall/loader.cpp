@@ -1,14 +1,14 @@
 #include "utils/anycall/loader.h"
 
 #include <bpf/bpf.h>
-#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <gelf.h>
 #include <sys/ioctl.h>
 
-#include <array>
 #include <charconv>
+#include <memory>
 #include <span>
 
 #include "common/format/quote.h"
@@ -54,21 +54,20 @@ anycall_program_id id_of(std::string_view function) {
     return program_id(function.substr(0, split), hash);
 }
 
-// Runs hold no RCU lock and no CPU. Other helpers and kfuncs may count on either.
-void check_kfuncs(const bpf_object* object) {
-    const btf* types = bpf_object__btf(object);
-    for (uint32_t id = 1; types != nullptr && id < btf__type_cnt(types); id++) {
-        const btf_type* section = btf__type_by_id(types, id);
-        if (!btf_is_datasec(section) ||
-            std::string_view(btf__name_by_offset(types, section->name_off)) != ".ksyms") {
-            continue;
-        }
-        for (const btf_var_secinfo& entry :
-             std::span(btf_var_secinfos(section), btf_vlen(section))) {
-            const btf_type* symbol = btf__type_by_id(types, entry.type);
-            const std::string_view name = btf__name_by_offset(types, symbol->name_off);
-            // libbpf puts a placeholder of its own in place of each function.
-            if (name != "dummy_ksym" && !name.starts_with("anycall_")) {
+// Runs hold no RCU lock and no CPU. Other helpers and kfuncs may count on either. This reads the
+// symbol table, because libbpf erases the names of external functions from the BTF that it shows.
+void check_symbols(std::string bytes) {
+    const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(bytes.data(), bytes.size()),
+                                                       elf_end);
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
+        GElf_Shdr header{};
+        if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
+        Elf_Data* symbols = elf_getdata(section, nullptr);
+        GElf_Sym symbol{};
+        for (int index = 1; gelf_getsym(symbols, index, &symbol) != nullptr; index++) {
+            const char* name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
+            if (symbol.st_shndx != SHN_UNDEF || name == nullptr) continue;
+            if (!std::string_view(name).starts_with("anycall_")) {
                 throw Error("it refers to " + quote_name(name) + ", which is not the module's");
             }
         }
@@ -100,8 +99,11 @@ Verified verify_object(std::string_view bytes) {
         throw Error("an object must hold exactly one program");
     }
     const anycall_program_id id = id_of(bpf_program__name(program));
+    if (bpf_program__type(program) != BPF_PROG_TYPE_SYSCALL) {
+        throw Error("its program is not of the type syscall");
+    }
 
-    check_kfuncs(object.get());
+    check_symbols(std::string(bytes));
     if (const int result = bpf_object__load(object.get()); result != 0) {
         const bool judged = library_log.find("PROG LOAD LOG") != std::string::npos;
         throw Error((judged ? "the verifier rejected it" : with_cause("libbpf failed", -result)) +
