@@ -17,7 +17,7 @@ typedef long (*entry_t)(const struct pt_regs *regs);
 
 static long unresolved(const struct pt_regs *regs)
 {
-	return -ENOSYS;
+	return -EOPNOTSUPP;
 }
 
 #define ANYCALL_CALL(name) DEFINE_STATIC_CALL(anycall_entry_##name, unresolved);
