@@ -1,0 +1,46 @@
+# The paper's small programs behave alike natively and in the kernel.
+anycall_test(programs_test HOST VM SOURCES programs_test.cpp
+  LIBRARIES common getpid_program vector_close_program vector_open_program)
+
+add_library(system_call_count STATIC EXCLUDE_FROM_ALL system_call_count.cpp)
+target_link_libraries(system_call_count PUBLIC test_support)
+
+if(NOT ANYCALL_BPF)
+  return()
+endif()
+
+# test_object(NAME SOURCE [FLAG...]): an eBPF object that kernel_test can load by NAME.
+set(objects "")
+function(test_object name source)
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.bpf.o)
+  cmake_path(ABSOLUTE_PATH source)
+  anycall_bpf_object(${object} ${source} -DAC_HASH=0x1 ${ARGN})
+  set(objects ${objects} ${object} PARENT_SCOPE)
+endfunction()
+
+foreach(name admission close_then_open each_kfunc leaky mapping)
+  test_object(${name} programs/${name}.bpf.c)
+endforeach()
+foreach(fault bare_user_pointer missing_null_check missing_unmap out_of_bounds use_after_unmap)
+  test_object(${fault} programs/mapping.bpf.c -D${fault})
+endforeach()
+foreach(fault foreign_kfunc kernel_variable no_hash other_helper other_type past_context
+        writable_map)
+  test_object(${fault} programs/admission.bpf.c -D${fault})
+endforeach()
+test_object(other_magic ${PROJECT_SOURCE_DIR}/bpf/magic.bpf.c)
+add_custom_target(kernel_test_objects DEPENDS ${objects})
+
+anycall_test(kernel_test VM
+  SOURCES admin_test.cpp admission_test.cpp authority_test.cpp fixture.cpp holds.cpp ioctl_test.cpp
+          leak_test.cpp magicgrep_test.cpp pin_test.cpp run_test.cpp
+          ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
+  LIBRARIES magicgrep_core getpid_program vector_close_program vector_open_program
+            system_call_count ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY}
+            $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
+  TOOLS anycall magicgrep kernel_test_objects)
+
+if(NOT ANYCALL_SANITIZE)
+  add_test(NAME vm.script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vm_test.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(vm.script PROPERTIES LABELS vm TIMEOUT 960)
+endif()

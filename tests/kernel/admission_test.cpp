@@ -1,0 +1,96 @@
+// Which programs get in: past the verifier, the loader, and the module.
+#include "tests/kernel/fixture.h"
+
+namespace ac::test {
+namespace {
+
+class Admission : public KernelTest {
+  protected:
+    // What `anycall load` says as it refuses an object.
+    static std::string refusal(const std::string& object) {
+        const uint32_t before = module_info().programs;
+        const Result result = anycall({"load", test_object(object)});
+        EXPECT_EQ(result.status, 1) << result;
+        EXPECT_EQ(module_info().programs, before);
+        return result.err;
+    }
+
+    // The end of the verifier's log: the last instructions that it reached, and its reason.
+    static std::string verdict_on(const std::string& object) {
+        std::string said = refusal(object);
+        EXPECT_THAT(said, HasSubstr("the verifier rejected it"));
+        return said;
+    }
+};
+
+TEST_F(Admission, TheValidTwinLoadsAndWritesItsWindow) {
+    ASSERT_EQ(anycall({"load", test_object("mapping")}), Result{});
+    const Pinned<std::array<char, 64>> job;
+    EXPECT_EQ(job.run({"mapping", 1}), Outcome{});
+    EXPECT_EQ(job->back(), 1);
+}
+
+TEST_F(Admission, VerifierRejectsAMissingNullCheck) {
+    EXPECT_THAT(verdict_on("missing_null_check"), HasSubstr("invalid mem access 'mem_or_null'"));
+}
+
+TEST_F(Admission, VerifierRejectsAnAccessOutOfBounds) {
+    EXPECT_THAT(verdict_on("out_of_bounds"), HasSubstr("mem_size=64 off=64 size=1"));
+}
+
+TEST_F(Admission, VerifierRejectsAMissingUnmap) {
+    EXPECT_THAT(verdict_on("missing_unmap"), HasSubstr("Unreleased reference"));
+}
+
+TEST_F(Admission, VerifierRejectsAUseAfterUnmap) {
+    EXPECT_THAT(verdict_on("use_after_unmap"),
+                AllOf(HasSubstr("call anycall_unmap"), HasSubstr("invalid mem access 'scalar'")));
+}
+
+TEST_F(Admission, VerifierRejectsABareUserPointer) {
+    EXPECT_THAT(verdict_on("bare_user_pointer"), AllOf(Not(HasSubstr("call anycall_unmap")),
+                                                       HasSubstr("invalid mem access 'scalar'")));
+}
+
+TEST_F(Admission, ConstantsAndTheWholeContextAreAllowed) {
+    EXPECT_EQ(Pinned<char>().run(register_test_program("admission")), (Outcome{.result = 42}));
+}
+
+TEST_F(Admission, LoaderRefusesOtherHelpers) {
+    EXPECT_THAT(refusal("other_helper"), HasSubstr("only bpf_loop is allowed"));
+}
+
+TEST_F(Admission, LoaderRefusesForeignKfuncsAndVariablesByName) {
+    EXPECT_THAT(refusal("foreign_kfunc"), HasSubstr("'bpf_rcu_read_lock', which is not the"));
+    EXPECT_THAT(refusal("kernel_variable"), HasSubstr("'bpf_prog_active', which is not the"));
+}
+
+TEST_F(Admission, LoaderRefusesWhatIsNotOneOfOurPrograms) {
+    EXPECT_THAT(refusal("no_hash"), HasSubstr("was not defined with AC_PROGRAM"));
+    EXPECT_THAT(refusal("other_type"), HasSubstr("not of the type syscall"));
+    const std::string whole = read_file(test_object("mapping"));
+    for (const std::string& content : {std::string(), whole.substr(0, whole.size() / 2)}) {
+        dir.file("object", content);
+        const Result result = anycall({"load", dir / "object"});
+        EXPECT_EQ(result.status, 1);
+        EXPECT_THAT(result.err, HasSubstr("it is not an eBPF object"));
+    }
+}
+
+TEST_F(Admission, ModuleRefusesAWritableMapAndAnAccessPastTheContext) {
+    for (const char* object : {"writable_map", "past_context"}) {
+        const admin::Verified program = verify_test_program(object);
+        const anycall_register request = {.id = program.id, .program_fd = program.fd.get()};
+        EXPECT_EQ(control(Device().fd(), ANYCALL_REGISTER, &request), EACCES) << object;
+    }
+    EXPECT_THAT(refusal("writable_map"), HasSubstr("a map that can change"));
+}
+
+TEST_F(Admission, OneRejectedObjectKeepsTheOthersOut) {
+    const uint32_t before = module_info().programs;
+    EXPECT_EQ(anycall({"load", test_object("mapping"), test_object("no_hash")}).status, 1);
+    EXPECT_EQ(module_info().programs, before);
+}
+
+}  // namespace
+}  // namespace ac::test

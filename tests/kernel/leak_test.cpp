@@ -1,0 +1,173 @@
+// The verifier lets root's programs leak kernel pointers, and any user can run them.
+#include <unistd.h>
+
+#include <atomic>
+#include <cstring>
+#include <random>
+#include <span>
+#include <thread>
+
+#include "bpf/getpid.h"
+#include "bpf/magic.h"
+#include "tests/kernel/fixture.h"
+#include "utils/magicgrep/patterns.h"
+
+namespace ac::test {
+namespace {
+
+using testing::IsEmpty;
+
+// The direct map, vmalloc space, and kernel or module text. An errno beside another field falls
+// between these.
+bool is_kernel_address(uint64_t value) {
+    return (value >= 0xffff800000000000 && value < 0xfffffe0000000000) ||
+           (value >= 0xffffffff80000000 && value < 0xffffffffff000000);
+}
+
+std::vector<size_t> kernel_addresses_in(const Window& window) {
+    std::vector<size_t> offsets;
+    const auto* words = static_cast<const volatile uint32_t*>(window.data());
+    for (size_t index = 1, count = window.size() / 4; index < count; index++) {
+        const uint64_t high = words[index];
+        if (high >= 0xffff8000 && is_kernel_address(high << 32 | words[index - 1])) {
+            offsets.push_back((index - 1) * 4);
+        }
+    }
+    return offsets;
+}
+
+// Changes one word of the given stretches after another, each for a moment. Its bytes are all
+// control characters, so they make neither a kernel address nor a path out of the directory.
+class Scribbler {
+  public:
+    explicit Scribbler(std::vector<std::span<uint32_t>> targets)
+        : targets_(std::move(targets)),
+          thread_([this](const std::stop_token& stop) { scribble(stop); }) {}
+
+    uint64_t strokes() const { return strokes_; }
+
+  private:
+    void scribble(const std::stop_token& stop) {
+        std::mt19937 random(1);
+        while (!stop.stop_requested()) {
+            const std::span<uint32_t> target = targets_[random() % targets_.size()];
+            const std::atomic_ref word(target[random() % target.size()]);
+            const auto junk = static_cast<uint32_t>((random() & 0x1f1f1f1f) >> random() % 4 * 8);
+            const uint32_t old = word.exchange(junk);
+            strokes_++;
+            word = old;
+        }
+    }
+
+    std::vector<std::span<uint32_t>> targets_;
+    std::atomic<uint64_t> strokes_ = 0;
+    std::jthread thread_;
+};
+
+std::span<uint32_t> words_at(void* start, size_t bytes) {
+    return {static_cast<uint32_t*>(start), bytes / 4};
+}
+
+class Leaks : public KernelTest {
+  protected:
+    // Files that take the matcher down each of its paths.
+    Leaks() {
+        dir.file("bytes", "MAGIC and more");
+        dir.file("direct", "#! /bin/sh -e\n");
+        dir.file("env", "#!/usr/bin/env -S -u X A='b c' bash\n");
+        dir.file("short", "#");
+        dir.file("long", std::string(5000, 'x'));
+        dir.directory("directory");
+    }
+
+    void request_scan(magic_window& window) const {
+        magicgrep::compile(
+            {.at_offset = {"MAGIC", "a pattern of several words"}, .interpreters = {"sh", "bash"}},
+            window.rules);
+        window.count = window.next = 0;
+        uint32_t at = 0;
+        for (const std::string& name : names) {
+            window.items[window.count++].name = at;
+            memcpy(&window.names[at], name.c_str(), name.size() + 1);
+            at += static_cast<uint32_t>(name.size()) + 1;
+        }
+    }
+
+    // Not even half a pointer or a byte of stack can hide in a reply that equals the native one.
+    template <typename Layout>
+    static void expect_native_reply(
+        const Pinned<Layout>& job, const ac_program& program,
+        const std::function<void()>& undo = [] {}) {
+        const Window native(sizeof(Layout));
+        memcpy(native.data(), job.window.data(), native.size());
+        __u64 calls = 0;
+        ASSERT_EQ(program.run(native.data(), &calls), AC_DONE);
+        undo();
+        EXPECT_EQ(job.run(program), (Outcome{.kernel_calls = calls})) << program.name;
+        EXPECT_EQ(memcmp(job.window.data(), native.data(), native.size()), 0) << program.name;
+        EXPECT_THAT(kernel_addresses_in(job.window), IsEmpty()) << program.name;
+    }
+
+    const Strings names = {"bytes", "direct", "env", "short", "long", "directory", "absent"};
+};
+
+TEST_F(Leaks, TheScanFindsALeak) {
+    const Pinned<uint64_t> job;
+    EXPECT_EQ(job.run(register_test_program("leaky")), Outcome{});
+    EXPECT_THAT(kernel_addresses_in(job.window), testing::Contains(0));
+}
+
+TEST_F(Leaks, RepliesEqualTheNativeOnesByteForByte) {
+    in_child([&] {
+        ASSERT_EQ(chdir(dir.path().c_str()), 0);
+        const Pinned<magic_window> scan;
+        request_scan(*scan);
+        expect_native_reply(scan, magic_program);
+        EXPECT_EQ(scan->items[2].result, MAGIC_MATCH);
+
+        const Pinned<getpid_window> burst;
+        burst->count = 100;
+        expect_native_reply(burst, getpid_program);
+
+        // Each twin must meet the same descriptors.
+        const Pinned<vector_window> vector;
+        constexpr int first_free = 64;
+        while (dup(0) < first_free - 1) {
+        }
+        request_opens(*vector, names);
+        expect_native_reply(vector, vector_open_program, [] { closefrom(first_free); });
+        vector->next = 0;
+        expect_native_reply(vector, vector_close_program, [&] {
+            for (size_t opened = 1; opened < names.size(); opened++) EXPECT_GE(dup(0), first_free);
+        });
+    });
+}
+
+TEST_F(Leaks, NoneWhileAnotherThreadScribblesOverTheWindow) {
+    in_child([&] {
+        ASSERT_EQ(chdir(dir.path().c_str()), 0);
+        drop_privileges();
+        const Pinned<magic_window> job;
+        request_scan(*job);
+        const uint32_t count = job->count;
+        const Scribbler scribbler({words_at(&*job, 40), words_at(&job->rules, 256),
+                                   words_at(job->items, count * sizeof(magic_item)),
+                                   words_at(job->names, 48), words_at(&*job, sizeof *job)});
+        int disturbed = 0;
+        EXPECT_TRUE(eventually([&] {
+            for (int round = 0; round < 20; round++) {
+                std::atomic_ref(job->next) = 0;
+                const uint64_t before = scribbler.strokes();
+                const Outcome outcome = job.run(magic_program);
+                disturbed += scribbler.strokes() != before ? 1 : 0;
+                EXPECT_EQ(outcome.error, 0);
+                EXPECT_THAT(outcome.result, testing::AnyOf(AC_DONE, AC_AGAIN));
+            }
+            EXPECT_THAT(kernel_addresses_in(job.window), IsEmpty());
+            return disturbed >= 200;
+        }));
+    });
+}
+
+}  // namespace
+}  // namespace ac::test

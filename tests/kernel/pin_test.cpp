@@ -1,0 +1,206 @@
+// Pins count against RLIMIT_MEMLOCK, and belong to one address space.
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "bpf/getpid.h"
+#include "tests/kernel/holds.h"
+
+namespace ac::test {
+namespace {
+
+using Pins = KernelTest;
+
+constexpr size_t page = 4096;
+
+int try_pin(int device, void* memory, size_t size) {
+    anycall_pin pin = {reinterpret_cast<uintptr_t>(memory), size};
+    return control(device, ANYCALL_PIN, &pin);
+}
+
+size_t charged_bytes() {
+    const std::string status = read_file("/proc/self/status");
+    return std::stoul(status.substr(status.find("VmPin:") + 6)) * 1024;
+}
+
+void expect_foreign(int device, uint32_t window) {
+    const Window own(page);
+    EXPECT_EQ(run_on(device, getpid_program, window).error, EXDEV);
+    EXPECT_EQ(try_pin(device, own.data(), page), EXDEV);
+    EXPECT_EQ(control(device, ANYCALL_UNPIN, &window), EXDEV);
+}
+
+TEST_F(Pins, AllOfAProcessesDevicesShareItsLimit) {
+    in_child([] {
+        limit_locked_memory(8 * page);
+        drop_privileges();
+        const Window window(5 * page);
+        const Device second;
+        {
+            const Device first;
+            const uint32_t id = first.pin(window);
+            EXPECT_EQ(try_pin(second.fd(), window.data(), 4 * page), ENOMEM);
+            EXPECT_EQ(try_pin(first.fd(), window.data(), 3 * page), 0);
+            EXPECT_EQ(try_pin(first.fd(), window.data(), page), ENOMEM);
+            EXPECT_EQ(charged_bytes(), 8 * page);
+            EXPECT_EQ(module_info().pinned_bytes, 8 * page);
+            first.unpin(id);
+            EXPECT_EQ(charged_bytes(), 3 * page);
+        }
+        EXPECT_EQ(charged_bytes(), 0);
+        EXPECT_EQ(try_pin(second.fd(), window.data(), 5 * page), 0);
+    });
+}
+
+TEST_F(Pins, RootIsChargedButNotLimited) {
+    in_child([] {
+        limit_locked_memory(0);
+        const Pinned<char> job;
+        EXPECT_EQ(charged_bytes(), page);
+    });
+}
+
+TEST_F(Pins, APinOnPartOfAHugePageIsChargedForAllOfIt) {
+    in_child([] {
+        constexpr size_t huge = 2 << 20;
+        constexpr int collapse = 25;  // MADV_COLLAPSE, which glibc 2.36 lacks
+        auto* memory = static_cast<char*>(aligned_alloc(huge, huge));
+        memory[0] = 1;
+        ASSERT_EQ(madvise(memory, huge, collapse), 0);
+        limit_locked_memory(huge + page);
+        drop_privileges();
+        {
+            const Device device;
+            EXPECT_EQ(try_pin(device.fd(), memory, 2 * page), 0);
+            EXPECT_EQ(try_pin(device.fd(), memory, page), ENOMEM);
+            EXPECT_EQ(charged_bytes(), huge);
+        }
+        EXPECT_EQ(charged_bytes(), 0);
+        free(memory);
+    });
+}
+
+TEST_F(Pins, AForkedChildCannotUseThemAndTheParentStillCan) {
+    const Pinned<getpid_window> job;
+    const pid_t child = start_child([&] {
+        expect_foreign(job.device.fd(), job.id);
+        EXPECT_EQ(charged_bytes(), 0);
+        raise(SIGSTOP);
+        EXPECT_EQ(job->done, 0) << "the parent's run wrote to the child's copy";
+    });
+    EXPECT_TRUE(eventually([&] { return state_of(child) == 'T'; }));
+    // A write while the child lives would part a copy-on-write page from its pin.
+    job->count = 5;
+    EXPECT_EQ(job.run(getpid_program), (Outcome{.kernel_calls = 5}));
+    EXPECT_EQ(job->pid, getpid());
+    kill(child, SIGCONT);
+    EXPECT_EQ(finish(child), 0);
+}
+
+TEST_F(Pins, ExecDropsThemThoughTheDescriptorSurvives) {
+    constexpr int kept = 9;
+    const Background shell({.argv = {"sh", "-c", "kill -STOP $$"}, .prepare = [] {
+                                const int device = dup2(open(ANYCALL_DEVICE, O_RDONLY), kept);
+                                if (try_pin(device, aligned_alloc(page, page), page) != 0) _exit(1);
+                            }});
+    ASSERT_TRUE(eventually([&] { return state_of(shell.pid()) == 'T'; }));
+    EXPECT_EQ(std::filesystem::read_symlink(fmt::format("/proc/{}/fd/{}", shell.pid(), kept)),
+              ANYCALL_DEVICE);
+    EXPECT_TRUE(eventually([] { return module_info().windows == 0; }));
+}
+
+TEST_F(Pins, APassedDescriptorNeitherWorksNorKeepsThem) {
+    constexpr int passed = 99;
+    const pid_t owner = start_child([] {
+        const Pinned<getpid_window> job;
+        dup2(job.device.fd(), passed);
+        raise(SIGSTOP);
+    });
+    EXPECT_TRUE(eventually([&] { return state_of(owner) == 'T'; }));
+    const UniqueFd process(static_cast<int>(syscall(SYS_pidfd_open, owner, 0)));
+    const UniqueFd device(static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), passed, 0)));
+    expect_foreign(device.get(), 1);
+    EXPECT_EQ(module_info().windows, 1);
+
+    kill(owner, SIGKILL);
+    EXPECT_EQ(finish(owner), 128 + SIGKILL);
+    EXPECT_TRUE(eventually([] { return module_info().windows == 0; }));
+    expect_foreign(device.get(), 1);
+}
+
+TEST_F(Pins, AnUnmappedWindowStaysChargedAndSparesItsSuccessor) {
+    in_child([] {
+        const Pinned<getpid_window> job;
+        job->count = 5;
+        ASSERT_EQ(munmap(job.window.data(), page), 0);
+        ASSERT_EQ(mmap(job.window.data(), page, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_POPULATE, -1, 0),
+                  job.window.data());
+        EXPECT_EQ(job.run(getpid_program), (Outcome{.kernel_calls = 5}));
+        EXPECT_EQ(job->done, 0);
+        EXPECT_EQ(charged_bytes(), page);
+    });
+}
+
+TEST_F(Pins, KernelCallsFaultOnAnUnmappedWindow) {
+    in_child([&] {
+        const Pinned<vector_window> job;
+        request_opens(*job, {dir.path()});
+        const int next_free = UniqueFd(dup(0)).get();
+        ASSERT_EQ(munmap(job.window.data(), job.window.size()), 0);
+        EXPECT_EQ(job.run(vector_open_program), (Outcome{.kernel_calls = 1}));
+        EXPECT_EQ(fcntl(next_free, F_GETFD), -1);
+    });
+}
+
+TEST_F(Pins, AKillEndsARunThatWouldLastForAges) {
+    const pid_t child = start_child([] {
+        const Pinned<getpid_window> job;
+        job->count = UINT64_MAX;
+        while (job.run(getpid_program).result == AC_AGAIN) {
+        }
+    });
+    EXPECT_TRUE(eventually([] { return module_info().runs == 1; }));
+    kill(child, SIGKILL);
+    EXPECT_EQ(finish(child), 128 + SIGKILL);
+    EXPECT_EQ(module_info().runs, 0);
+    EXPECT_TRUE(eventually([] { return module_info().pinned_bytes == 0; }));
+}
+
+Command search_under_limit(const Scripts& scripts, rlim_t bytes, const Strings& options) {
+    Command command = scripts.search(options);
+    command.unprivileged = true;
+    command.prepare = [bytes] { limit_locked_memory(bytes); };
+    return command;
+}
+
+TEST_F(Pins, MagicgrepMakesDoWithTheWindowsThatFit) {
+    const Scripts scripts(dir, 300);
+    for (const char* mode : {"--mode=auto", "--mode=anycall"}) {
+        const Result result =
+            run(search_under_limit(scripts, 512 << 10, {mode, "--threads=32", "--chunk=4"}));
+        EXPECT_EQ(result.status, 0);
+        EXPECT_EQ(result.out, scripts.matches);
+        EXPECT_THAT(result.err, HasSubstr("mode=anycall"));
+    }
+}
+
+TEST_F(Pins, MagicgrepFallsBackWhenNoneFits) {
+    const Scripts scripts(dir, 10);
+    const Result automatic = run(search_under_limit(scripts, 0, {}));
+    EXPECT_EQ(automatic.status, 0);
+    EXPECT_EQ(automatic.out, scripts.matches);
+    EXPECT_THAT(automatic.err, AllOf(HasSubstr("cannot pin"), Not(HasSubstr("mode=anycall"))));
+
+    const Result asked = run(search_under_limit(scripts, 0, {"--mode=anycall"}));
+    EXPECT_EQ(asked.status, 2);
+    EXPECT_THAT(asked.err, HasSubstr("RLIMIT_MEMLOCK"));
+}
+
+}  // namespace
+}  // namespace ac::test
