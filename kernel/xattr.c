@@ -14,35 +14,48 @@
 #include <linux/xattr.h>
 
 /* Gets the attribute NAME, or the list of names if that is NULL. */
-static long query(const struct pt_regs *regs, const char *name, u64 address,
-		  size_t size)
+static long fetch(const struct pt_regs *regs, unsigned int lookup,
+		  const char *name, char *buffer, size_t size)
 {
-	unsigned int flags = regs->dx;
 	struct path path;
-	char *buffer;
 	long result;
 
-	if (flags & ~AT_SYMLINK_NOFOLLOW)
-		return -EINVAL;
-	result = user_path_at(regs->di, u64_to_user_ptr(regs->si),
-			      flags ? 0 : LOOKUP_FOLLOW, &path);
+	result = user_path_at(regs->di, (void __user *)regs->si, lookup,
+			      &path);
 	if (result)
 		return result;
-
-	size = min_t(size_t, size, XATTR_SIZE_MAX);
-	buffer = size ? kvzalloc(size, GFP_KERNEL) : NULL;
-	if (size && !buffer)
-		result = -ENOMEM;
-	else if (name)
+	if (name)
 		result = vfs_getxattr(mnt_idmap(path.mnt), path.dentry, name,
 				      buffer, size);
 	else
 		result = vfs_listxattr(path.dentry, buffer, size);
 	path_put(&path);
+	return result;
+}
 
-	if (size && result > 0 &&
-	    (result > size ||
-	     copy_to_user(u64_to_user_ptr(address), buffer, result)))
+static long query(const struct pt_regs *regs, const char *name, u64 address,
+		  size_t size)
+{
+	unsigned int flags = regs->dx, lookup = flags ? 0 : LOOKUP_FOLLOW;
+	char *buffer;
+	long result;
+
+	if (flags & ~AT_SYMLINK_NOFOLLOW)
+		return -EINVAL;
+	size = min_t(size_t, size, XATTR_SIZE_MAX);
+	buffer = size ? kvzalloc(size, GFP_KERNEL) : NULL;
+	if (size && !buffer)
+		return -ENOMEM;
+
+	result = fetch(regs, lookup, name, buffer, size);
+	if (retry_estale(result, lookup))
+		result = fetch(regs, lookup | LOOKUP_REVAL, name, buffer, size);
+
+	if (result == -ERANGE && size == XATTR_SIZE_MAX)
+		result = -E2BIG;
+	else if (size && result > 0 &&
+		 (result > size ||
+		  copy_to_user(u64_to_user_ptr(address), buffer, result)))
 		result = -EFAULT;
 	kvfree(buffer);
 	return result;
@@ -59,11 +72,11 @@ long anycall_own_getxattrat(const struct pt_regs *regs)
 	struct anycall_xattr_value value;
 	long length;
 
-	if (copy_from_user(&value, u64_to_user_ptr(regs->r8), sizeof(value)))
+	if (copy_from_user(&value, (void __user *)regs->r8, sizeof(value)))
 		return -EFAULT;
 	if (value.flags)
 		return -EINVAL;
-	length = strncpy_from_user(name, u64_to_user_ptr(regs->r10),
+	length = strncpy_from_user(name, (void __user *)regs->r10,
 				   sizeof(name));
 	if (length < 0)
 		return length;

@@ -18,7 +18,7 @@ function(test_object name source)
   set(objects ${objects} ${object} PARENT_SCOPE)
 endfunction()
 
-foreach(name admission close_then_open each_kfunc leaky mapping)
+foreach(name admission close_then_open each_kfunc leaky list_names mapping)
   test_object(${name} programs/${name}.bpf.c)
 endforeach()
 foreach(fault bare_user_pointer missing_null_check missing_unmap out_of_bounds use_after_unmap)
@@ -33,7 +33,7 @@ add_custom_target(kernel_test_objects DEPENDS ${objects})
 
 anycall_test(kernel_test VM
   SOURCES admin_test.cpp admission_test.cpp authority_test.cpp fixture.cpp holds.cpp ioctl_test.cpp
-          leak_test.cpp magicgrep_test.cpp pin_test.cpp run_test.cpp
+          leak_test.cpp magicgrep_test.cpp pin_test.cpp run_test.cpp xattr_test.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
   LIBRARIES magicgrep_core getpid_program vector_close_program vector_open_program
             system_call_count ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY}
