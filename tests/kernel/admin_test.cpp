@@ -19,8 +19,8 @@ class Admin : public KernelTest {
     }
 
     void expect_fallback(const std::string& cause) const {
-        EXPECT_THAT(status(), AllOf(Not(HasSubstr("auto takes anycall")), HasSubstr(cause),
-                                    HasSubstr("'anycall load' as root")));
+        EXPECT_THAT(status(), AllOf(Not(HasSubstr("magicgrep: auto takes anycall")),
+                                    HasSubstr(cause), HasSubstr("'anycall load' as root")));
         const Result automatic = run(scripts.search({}));
         EXPECT_EQ(automatic.status, 0);
         EXPECT_EQ(automatic.out, scripts.matches);

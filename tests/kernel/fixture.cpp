@@ -87,11 +87,6 @@ char state_of(pid_t task) {
     return line.at(line.rfind(')') + 2);
 }
 
-void limit_locked_memory(rlim_t bytes) {
-    const rlimit limit = {bytes, bytes};
-    ASSERT_EQ(setrlimit(RLIMIT_MEMLOCK, &limit), 0);
-}
-
 void enter_seccomp() {
     sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
     const sock_fprog filter = {1, &allow};

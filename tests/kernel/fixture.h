@@ -3,7 +3,6 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
-#include <sys/resource.h>
 
 #include <functional>
 #include <string>
@@ -39,7 +38,6 @@ void in_child(const std::function<void()>& body);
 
 // The letter in /proc: S while a task sleeps, T while it is stopped.
 char state_of(pid_t task);
-void limit_locked_memory(rlim_t bytes);
 // Puts all threads under a seccomp filter that allows everything.
 void enter_seccomp();
 

@@ -1,4 +1,5 @@
 // The verifier lets root's programs leak kernel pointers, and any user can run them.
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -84,7 +85,7 @@ class Leaks : public KernelTest {
         magicgrep::compile(
             {.at_offset = {"MAGIC", "a pattern of several words"}, .interpreters = {"sh", "bash"}},
             window.rules);
-        window.count = window.next = 0;
+        window.directory = AT_FDCWD;
         uint32_t at = 0;
         for (const std::string& name : names) {
             window.items[window.count++].name = at;

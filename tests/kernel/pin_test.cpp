@@ -10,6 +10,7 @@
 
 #include "bpf/getpid.h"
 #include "tests/kernel/holds.h"
+#include "tests/support/sandbox.h"
 
 namespace ac::test {
 namespace {
@@ -37,7 +38,7 @@ void expect_foreign(int device, uint32_t window) {
 
 TEST_F(Pins, AllOfAProcessesDevicesShareItsLimit) {
     in_child([] {
-        limit_locked_memory(8 * page);
+        set_limit(RLIMIT_MEMLOCK, 8 * page);
         drop_privileges();
         const Window window(5 * page);
         const Device second;
@@ -59,7 +60,7 @@ TEST_F(Pins, AllOfAProcessesDevicesShareItsLimit) {
 
 TEST_F(Pins, RootIsChargedButNotLimited) {
     in_child([] {
-        limit_locked_memory(0);
+        set_limit(RLIMIT_MEMLOCK, 0);
         const Pinned<char> job;
         EXPECT_EQ(charged_bytes(), page);
     });
@@ -72,7 +73,7 @@ TEST_F(Pins, APinOnPartOfAHugePageIsChargedForAllOfIt) {
         auto* memory = static_cast<char*>(aligned_alloc(huge, huge));
         memory[0] = 1;
         ASSERT_EQ(madvise(memory, huge, collapse), 0);
-        limit_locked_memory(huge + page);
+        set_limit(RLIMIT_MEMLOCK, huge + page);
         drop_privileges();
         {
             const Device device;
@@ -175,7 +176,7 @@ TEST_F(Pins, AKillEndsARunThatWouldLastForAges) {
 Command search_under_limit(const Scripts& scripts, rlim_t bytes, const Strings& options) {
     Command command = scripts.search(options);
     command.unprivileged = true;
-    command.prepare = [bytes] { limit_locked_memory(bytes); };
+    command.prepare = [bytes] { set_limit(RLIMIT_MEMLOCK, bytes); };
     return command;
 }
 
