@@ -37,7 +37,8 @@ std::string take_content(int fd) {
 
 void set_environment(const Strings& settings) {
     Strings all = {"LC_ALL=C", "LANGUAGE=en", "TZ=UTC0"};
-    for (const char* name : {"PATH", "TMPDIR", "LOCPATH", "ASAN_OPTIONS", "TSAN_OPTIONS"}) {
+    for (const char* name :
+         {"PATH", "TMPDIR", "LOCPATH", "MODPROBE_OPTIONS", "ASAN_OPTIONS", "TSAN_OPTIONS"}) {
         if (const char* value = getenv(name)) all.push_back(std::string(name) + "=" + value);
     }
     clearenv();
