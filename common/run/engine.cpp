@@ -12,9 +12,8 @@ namespace {
 // Past this, threads mostly wait for one another and for the kernel's locks.
 constexpr int most_default_threads = 16;
 
-unsigned default_threads(Mode mode) {
+unsigned default_threads() {
     cpu_set_t cpus;
-    if (mode == Mode::sys || mode == Mode::libc) return 1;
     if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return most_default_threads;
     return std::clamp(CPU_COUNT(&cpus), 1, most_default_threads);
 }
@@ -38,7 +37,12 @@ Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kin
         start(asked, kinds);
         why_ = options.mode_from_environment ? "set by ANYCALL_MODE" : "set by --mode";
     }
-    threads_ = options.threads ? *options.threads : default_threads(mode_);
+    threads_are_fixed_ = options.threads || mode_ == Mode::sys || mode_ == Mode::libc;
+    threads_ = threads_are_fixed_ ? options.threads.value_or(1) : default_threads();
+}
+
+unsigned Engine::threads_when_waiting(unsigned threads) const {
+    return threads_are_fixed_ ? threads : std::min(4 * threads, 2U * most_default_threads);
 }
 
 void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {

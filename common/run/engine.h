@@ -22,6 +22,8 @@ class Engine {
     const std::vector<Obstacle>& obstacles() const { return obstacles_; }
     // How many threads should work, at most.
     unsigned threads() const { return threads_; }
+    // How many are welcome in place of THREADS while they mostly wait for a disk or a network.
+    unsigned threads_when_waiting(unsigned threads) const;
 
     // A runner for the calling thread, which the work cannot do without.
     std::unique_ptr<Runner> runner(const JobKind& kind);
@@ -43,6 +45,7 @@ class Engine {
     bool stats_;
     Mode mode_ = Mode::burst;
     unsigned threads_;
+    bool threads_are_fixed_;
     std::string why_;
     std::vector<Obstacle> obstacles_;
     std::optional<Device> device_;

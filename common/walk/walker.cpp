@@ -1,6 +1,9 @@
 #include "common/walk/walker.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
+#include <limits>
 #include <ranges>
 
 #include "common/walk/job.h"
@@ -15,13 +18,25 @@ constexpr size_t most_roots = 128;
 constexpr unsigned first_budget = 256;
 constexpr unsigned full_budget = 2048;
 
+// Whether this thread has slept far more often than the walker's own lock could explain, since it
+// last asked. The cache is cold then, or the file system remote, and more threads overlap the
+// waits.
+bool has_waited_for_storage() {
+    constexpr long many = 16;
+    thread_local long before = std::numeric_limits<long>::max();
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw - std::exchange(before, usage.ru_nvcsw) >= many;
+}
+
 }  // namespace
 
 Walker::Walker(Engine& engine, Request request, unsigned threads, unsigned spare_descriptors)
     : request_(std::move(request)),
       runner_(engine.runner(walk_job)),
       scanner_(*runner_, request_),
-      descriptors_(threads, spare_descriptors),
+      descriptors_(engine.threads_when_waiting(threads), spare_descriptors),
+      wanted_threads_(std::min(threads, descriptors_.threads())),
       crew_(engine, walk_job, descriptors_.threads() - 1, [this](Runner& own) { help(own); }) {}
 
 Walker::~Walker() {
@@ -87,7 +102,7 @@ Walker::Place Walker::next_work() {
 
 // Takes siblings along, as a job may well get through many, but leaves each thread as many.
 std::vector<PartPtr> Walker::claim(Place first) {
-    const size_t threads = descriptors_.threads();
+    const size_t threads = wanted_threads_;
     const auto goes_along = [&](const Part& part) {
         return part.state_ == Part::State::queued && part.task_ == Part::Task::open &&
                &part.base() == &(*first)->base();
@@ -110,13 +125,18 @@ void Walker::work(Lock& lock, Scanner& scanner, Place first) {
     const PartPtr following = job.roots.front()->next;
     job.fd = descriptors_.begin_job(base, job.closes);
     if (job.fd == -1) job.error = errno;
-    const bool work_is_waiting = seen_ >= first_budget && next_work() != queue_.end();
+    const bool grow =
+        threads_ < wanted_threads_ && seen_ >= first_budget && next_work() != queue_.end();
+    if (grow) threads_++;
+    const bool watch = seen_ >= first_budget && wanted_threads_ < descriptors_.threads();
 
     lock.unlock();
-    if (work_is_waiting) crew_.grow();
+    if (grow) crew_.grow();
     const Scanner::Outcome outcome = scanner.run(job);
     seen_ += outcome.seen;
+    const bool waited = watch && has_waited_for_storage();
     lock.lock();
+    if (waited) wanted_threads_ = descriptors_.threads();
 
     std::vector<PartPtr> abandoned;
     for (size_t index = 0; index < job.roots.size(); index++) {

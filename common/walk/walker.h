@@ -59,6 +59,8 @@ class Walker {
     size_t ahead_bytes_ = 0;
     bool stopping_ = false;
     Descriptors descriptors_;
+    unsigned wanted_threads_;
+    unsigned threads_ = 1;
     Crew crew_;
 };
 
