@@ -188,7 +188,7 @@ UniqueFd Descriptors::find_again(const Directory& directory) const {
         if (!next) return next;
         found = std::move(next);
     }
-    if (identity_of(found.get()) == directory.identity_) return found;
+    if (found && identity_of(found.get()) == directory.identity_) return found;
     found.reset();
     errno = ENOENT;
     return found;

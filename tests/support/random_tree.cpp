@@ -83,7 +83,7 @@ void make_deep_tree(const TempDir& dir, const std::string& name, const std::stri
     dir.directory(name);
     int fd = open((dir / name).c_str(), O_RDONLY);
     for (size_t level = 0; level < levels; level++) {
-        mkdirat(fd, part.c_str(), 0755);
+        if (fd < 0 || mkdirat(fd, part.c_str(), 0755) != 0) throw std::runtime_error(name);
         close(std::exchange(fd, openat(fd, part.c_str(), O_RDONLY)));
         each(fd);
     }

@@ -41,6 +41,7 @@ void load(const std::string& module, std::span<const std::string_view> files) {
     if (!module_is_loaded()) insert_module(module);
 
     std::vector<Verified> programs;
+    programs.reserve(files.size());
     for (size_t index = 0; index < files.size(); index++) {
         programs.push_back(verify(objects[index], quote_name(files[index])));
     }
