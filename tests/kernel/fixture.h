@@ -19,6 +19,8 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
+constexpr size_t page = 4096;
+
 // Fails a test that leaves a run or a pin behind, and gives the next one the module with the
 // built-in programs and no others.
 class KernelTest : public testing::Test {

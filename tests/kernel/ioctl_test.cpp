@@ -10,8 +10,6 @@
 namespace ac::test {
 namespace {
 
-constexpr uint64_t page = 4096;
-
 class Ioctl : public KernelTest {
   protected:
     void SetUp() override {

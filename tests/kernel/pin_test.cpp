@@ -17,8 +17,6 @@ namespace {
 
 using Pins = KernelTest;
 
-constexpr size_t page = 4096;
-
 int try_pin(int device, void* memory, size_t size) {
     anycall_pin pin = {reinterpret_cast<uintptr_t>(memory), size};
     return control(device, ANYCALL_PIN, &pin);
