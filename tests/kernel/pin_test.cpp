@@ -7,6 +7,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 
 #include "bpf/getpid.h"
 #include "tests/kernel/holds.h"
@@ -67,12 +68,13 @@ TEST_F(Pins, RootIsChargedButNotLimited) {
 }
 
 TEST_F(Pins, APinOnPartOfAHugePageIsChargedForAllOfIt) {
+    const auto reserve = [](int count) { std::ofstream("/proc/sys/vm/nr_hugepages") << count; };
+    reserve(1);
     in_child([] {
         constexpr size_t huge = 2 << 20;
-        constexpr int collapse = 25;  // MADV_COLLAPSE, which glibc 2.36 lacks
-        auto* memory = static_cast<char*>(aligned_alloc(huge, huge));
-        memory[0] = 1;
-        ASSERT_EQ(madvise(memory, huge, collapse), 0);
+        void* memory = mmap(nullptr, huge, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB, -1, 0);
+        ASSERT_NE(memory, MAP_FAILED);
         set_limit(RLIMIT_MEMLOCK, huge + page);
         drop_privileges();
         {
@@ -82,8 +84,8 @@ TEST_F(Pins, APinOnPartOfAHugePageIsChargedForAllOfIt) {
             EXPECT_EQ(charged_bytes(), huge);
         }
         EXPECT_EQ(charged_bytes(), 0);
-        free(memory);
     });
+    reserve(0);
 }
 
 TEST_F(Pins, AForkedChildCannotUseThemAndTheParentStillCan) {
@@ -106,7 +108,7 @@ TEST_F(Pins, AForkedChildCannotUseThemAndTheParentStillCan) {
 TEST_F(Pins, ExecDropsThemThoughTheDescriptorSurvives) {
     constexpr int kept = 9;
     const Background shell({.argv = {"sh", "-c", "kill -STOP $$"}, .prepare = [] {
-                                const int device = dup2(open(ANYCALL_DEVICE, O_RDONLY), kept);
+                                const int device = dup2(Device().fd(), kept);
                                 if (try_pin(device, aligned_alloc(page, page), page) != 0) _exit(1);
                             }});
     ASSERT_TRUE(eventually([&] { return state_of(shell.pid()) == 'T'; }));
