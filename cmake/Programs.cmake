@@ -13,7 +13,7 @@ add_custom_target(program_hashes)
 function(anycall_bpf_object output source)
   add_custom_command(OUTPUT ${output}
     COMMAND ${BPF_CLANG} ${ANYCALL_BPF_FLAGS} ${ARGN} -MD -MF ${output}.d -c ${source} -o ${output}
-    DEPENDS ${source} DEPFILE ${output}.d VERBATIM)
+    DEPENDS ${source} DEPFILE ${output}.d WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
 endfunction()
 
 # From NAME.bpf.c, makes the library NAME_program for the tools, and the object that the anycall

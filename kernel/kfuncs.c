@@ -5,6 +5,7 @@
 #include <linux/btf.h>
 #include <linux/btf_ids.h>
 #include <linux/module.h>
+#include <linux/nospec.h>
 #include <linux/sched/signal.h>
 
 __bpf_kfunc_start_defs();
@@ -42,6 +43,8 @@ __bpf_kfunc u8 *anycall_bytes(struct anycall_mapping *mapping,
 	/* Some verifiers take a size of 0 for the size of the returned type. */
 	if (!run || !rdwr_buf_size || rdwr_buf_size > mapping->size)
 		return NULL;
+	/* The caller chose the window's size: do not guess past that check. */
+	barrier_nospec();
 	return run->window->bytes + mapping->offset;
 }
 
@@ -53,7 +56,8 @@ __bpf_kfunc void anycall_unmap(struct anycall_mapping *mapping)
 __bpf_kfunc int anycall_should_stop(void)
 {
 	cond_resched();
-	return signal_pending(current) || anycall_caller_refused();
+	return !anycall_current_run() || signal_pending(current) ||
+	       anycall_caller_refused();
 }
 
 __bpf_kfunc long anycall_close(int fd)

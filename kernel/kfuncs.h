@@ -15,10 +15,12 @@
 #define ANYCALL_KFUNC
 #endif
 
-/* Programs can read this, so it holds no pointer. Free while size is 0. */
+/* Programs can read this, so it holds no address. Free while size is 0. */
 struct anycall_mapping {
 	__u32 offset;
 	__u32 size;
+	/* For a struct of scalars alone, the verifier accepts any memory. */
+	void *always_null;
 };
 
 /* Where getxattrat puts a value: the layout of 6.13's struct xattr_args. */

@@ -21,7 +21,8 @@ endfunction()
 foreach(name admission close_then_open each_kfunc leaky list_names mapping)
   test_object(${name} programs/${name}.bpf.c)
 endforeach()
-foreach(fault bare_user_pointer missing_null_check missing_unmap out_of_bounds use_after_unmap)
+foreach(fault bare_user_pointer forged_mapping missing_null_check missing_unmap out_of_bounds
+        use_after_unmap)
   test_object(${fault} programs/mapping.bpf.c -D${fault})
 endforeach()
 foreach(fault foreign_kfunc kernel_variable no_hash other_helper other_type past_context

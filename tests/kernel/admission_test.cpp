@@ -52,6 +52,10 @@ TEST_F(Admission, VerifierRejectsABareUserPointer) {
                                                        HasSubstr("invalid mem access 'scalar'")));
 }
 
+TEST_F(Admission, VerifierRejectsAMappingThatTheProgramMadeUp) {
+    EXPECT_THAT(verdict_on("forged_mapping"), HasSubstr("pointer type STRUCT anycall_mapping"));
+}
+
 TEST_F(Admission, ConstantsAndTheWholeContextAreAllowed) {
     EXPECT_EQ(Pinned<char>().run(register_test_program("admission")), (Outcome{.result = 42}));
 }

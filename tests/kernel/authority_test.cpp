@@ -142,7 +142,7 @@ TEST_F(Authority, KfuncsWorkOnlyInsideARun) {
     const admin::Verified program = verify_test_program("each_kfunc");
     const Pinned<char> job;
     admin::register_program(job.device, program);
-    EXPECT_EQ(job.run({"each_kfunc", 1}), (Outcome{.result = 0b11111, .kernel_calls = 4}));
+    EXPECT_EQ(job.run({"each_kfunc", 1}), (Outcome{.result = 0b111111, .kernel_calls = 4}));
 
     // Neither this task's last run nor another task's present one may stand in.
     const BlockedRun blocked(dir);

@@ -1,8 +1,11 @@
 // The verifier lets root's programs leak kernel pointers, and any user can run them.
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <cstring>
 #include <random>
 #include <span>
@@ -10,6 +13,7 @@
 
 #include "bpf/getpid.h"
 #include "bpf/magic.h"
+#include "bpf/walk.h"
 #include "tests/kernel/fixture.h"
 #include "utils/magicgrep/patterns.h"
 
@@ -78,7 +82,8 @@ class Leaks : public KernelTest {
         dir.file("env", "#!/usr/bin/env -S -u X A='b c' bash\n");
         dir.file("short", "#");
         dir.file("long", std::string(5000, 'x'));
-        dir.directory("directory");
+        dir.file("directory/inside", "");
+        dir.symlink("link", "bytes");
     }
 
     void request_scan(magic_window& window) const {
@@ -92,6 +97,23 @@ class Leaks : public KernelTest {
             memcpy(&window.names[at], name.c_str(), name.size() + 1);
             at += static_cast<uint32_t>(name.size()) + 1;
         }
+    }
+
+    // Everything that the walk can return, for the current directory.
+    static void request_walk(walk_window& window) {
+        memset(&window, 0, offsetof(walk_window, status));
+        window.request = {WALK_RECURSE | WALK_DESCEND | WALK_LINK_TARGET, ~0U, STATX_BASIC_STATS};
+        window.parent_fd = AT_FDCWD;
+        window.budget = window.descriptors = 100;
+        window.root_count = window.directory_count = 1;
+        window.current = WALK_NONE;
+        struct stat here{};
+        stat(".", &here);
+        window.directories[0] = {.dev = major(here.st_dev) << 20 | minor(here.st_dev),
+                                 .parent = WALK_NONE,
+                                 .state = WALK_OPEN};
+        strcpy(window.names, ".");
+        window.name_bytes = 8;
     }
 
     // Not even half a pointer or a byte of stack can hide in a reply that equals the native one.
@@ -141,6 +163,44 @@ TEST_F(Leaks, RepliesEqualTheNativeOnesByteForByte) {
         expect_native_reply(vector, vector_close_program, [&] {
             for (size_t opened = 1; opened < names.size(); opened++) EXPECT_GE(dup(0), first_free);
         });
+    });
+}
+
+TEST_F(Leaks, TheWalksReplyEqualsTheNativeOneToo) {
+    in_child([&] {
+        ASSERT_EQ(chdir(dir.path().c_str()), 0);
+        const Pinned<walk_window> job;
+        // A first reading settles the access times.
+        request_walk(*job);
+        job.run(walk_program);
+        request_walk(*job);
+        expect_native_reply(job, walk_program);
+        EXPECT_EQ(job->seen, 8);
+    });
+}
+
+TEST_F(Leaks, NoneWhileAnotherThreadScribblesOverAWalk) {
+    in_child([&] {
+        ASSERT_EQ(chdir(dir.path().c_str()), 0);
+        drop_privileges();
+        const Pinned<walk_window> job;
+        // A walk that is led astray may close any small descriptor, or go round in circles.
+        const int device = dup2(job.device.fd(), 0x80);
+        signal(SIGURG, [](int) {});
+        const std::jthread interrupter([walker = pthread_self()](const std::stop_token& stop) {
+            while (!stop.stop_requested() && usleep(50'000) == 0) pthread_kill(walker, SIGURG);
+        });
+        const Scribbler scribbler({words_at(&*job, offsetof(walk_window, status)),
+                                   words_at(job->directories, 2 * sizeof(walk_directory)),
+                                   words_at(job->entries, 8 * sizeof(walk_entry)),
+                                   words_at(job->names, 256)});
+        for (int round = 0; round < 100; round++) {
+            request_walk(*job);
+            const Outcome outcome = run_on(device, walk_program, job.id);
+            EXPECT_EQ(outcome.error, 0);
+            EXPECT_THAT(outcome.result, testing::AnyOf(AC_DONE, AC_AGAIN));
+        }
+        EXPECT_THAT(kernel_addresses_in(job.window), IsEmpty());
     });
 }
 

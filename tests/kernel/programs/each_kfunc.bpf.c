@@ -13,5 +13,6 @@ AC_ENTRY(each_kfunc, AC_HASH) {
     if (anycall_openat(AT_FDCWD, 0, O_RDONLY, 0) != -EPERM) worked |= 4;
     if (anycall_pread64(-1, 0, 0, 0) != -EPERM) worked |= 8;
     if (anycall_close(-1) != -EPERM) worked |= 16;
+    if (!anycall_should_stop()) worked |= 32;
     return worked;
 }

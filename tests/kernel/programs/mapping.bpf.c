@@ -7,7 +7,12 @@ enum { SIZE = 64 };
 AC_ENTRY(mapping, AC_HASH) {
     struct anycall_mapping* mapping = anycall_map(ac->address, SIZE);
     if (!mapping) return AC_NO_WINDOW;
+#ifdef forged_mapping
+    struct anycall_mapping forged = {.size = SIZE};
+    volatile __u8* bytes = anycall_bytes(&forged, SIZE);
+#else
     volatile __u8* bytes = anycall_bytes(mapping, SIZE);
+#endif
 
 #if defined(missing_null_check)
     bytes[SIZE - 1] = 1;
