@@ -15,6 +15,7 @@ enum {
     WALK_MAX_CLOSES = 16,
     WALK_NAME_BYTES = 128 * 1024,
     WALK_TEXT_BYTES = 64 * 1024,
+    WALK_LIST_BYTES = 64 * 1024,  // the longest list of attribute names that Linux gives
     WALK_TARGET_BYTES = 4096,
     // A directory whose records fill this is big: the driver shares its names among the threads.
     WALK_READ_BYTES = 32 * 1024,
@@ -33,6 +34,9 @@ enum walk_flags {
     WALK_SUM_LINKED = 1 << 6,   // even those with several links
     WALK_LINK_TARGET = 1 << 7,  // read symbolic links
     WALK_OPERANDS = 1 << 8,     // the names are paths that the user gave: none is left out
+    WALK_ONLY_TO_DIRECTORIES = 1 << 9,  // an operand that leads elsewhere is not followed after all
+    WALK_TARGET_MODE = 1 << 10,         // after reading a link, get the mode of what it leads to
+    WALK_ATTRIBUTES = 1 << 11,          // look for the extended attributes that ls shows
 };
 
 enum walk_time { WALK_MTIME, WALK_ATIME, WALK_CTIME, WALK_BTIME };
@@ -63,6 +67,12 @@ enum walk_entry_flags {
     WALK_BROKEN_LINK = 1 << 4,
 };
 
+enum walk_attributes {
+    WALK_HAS_ACL = 1 << 0,
+    WALK_HAS_CONTEXT = 1 << 1,
+    WALK_HAS_CAPABILITY = 1 << 2,
+};
+
 struct walk_entry {
     __u64 ino;  // from the directory, if there is no status
     __u64 size;
@@ -76,9 +86,13 @@ struct walk_entry {
     __u32 rdev;
     __u32 name;         // where it starts in names
     __u32 name_length;  // filled in by the driver
-    __u32 text;         // where the link's target starts in text
+    __u32 text;  // where the link's target and the context are, each with a NUL if there is one
     __u16 target_length;
     __u16 target_error;
+    __u16 target_mode;  // 0 if the link is broken
+    __u16 attributes;
+    __u16 attribute_error;
+    __u16 unused;
     __u16 mode;
     __u16 error;
     __u16 directory;  // the subdirectory's index, or WALK_NONE if it was not entered
@@ -126,6 +140,13 @@ struct walk_directory {
     __u8 keep;    // work is left, so the descriptor stays open
 };
 
+// Room to look through one file's attributes.
+struct walk_attribute_list {
+    __u32 found;         // walk_attributes
+    __u32 context_name;  // where it is in names
+    char names[WALK_LIST_BYTES + 32];
+};
+
 struct walk_window {
     struct walk_request request;
     __s32 parent_fd;    // of the roots
@@ -148,6 +169,7 @@ struct walk_window {
     struct walk_entry entries[WALK_MAX_ENTRIES];
     char names[WALK_NAME_BYTES + sizeof(struct walk_record)];
     char text[WALK_TEXT_BYTES];
+    struct walk_attribute_list attribute_list;
 };
 
 extern const struct ac_program walk_program;

@@ -4,6 +4,7 @@
 
 #include "bpf/calls.h"
 #include "bpf/walk.h"
+#include "bpf/walk_attributes.h"
 
 enum walk_outcome { WALK_DESCRIBED, WALK_INTERRUPTED, WALK_NO_ROOM };
 
@@ -61,7 +62,11 @@ AC_INLINE bool walk_stat(struct ac_run* run, int fd, const char* name, struct wa
     if (result == -EINTR) return false;
     entry->error = (__u16)-result;
     if (follow) entry->flags |= WALK_BOUNDARY;
-    if (follow && result < 0) {
+    if (follow && result == 0 && status->stx_mode >> 12 != WALK_DIR &&
+        (window->request.flags & WALK_ONLY_TO_DIRECTORIES)) {
+        result = ac_statx(run, fd, name, no_follow, mask, status);
+        entry->error = (__u16)-result;
+    } else if (follow && result < 0) {
         result = ac_statx(run, fd, name, no_follow, mask, status);
         if (result == 0) entry->flags |= WALK_BROKEN_LINK;
     }
@@ -74,14 +79,19 @@ AC_INLINE bool walk_read_link(struct ac_run* run, int fd, const char* name,
                               struct walk_entry* entry) {
     struct walk_window* window = (struct walk_window*)run->window;
     char* target = &window->text[ac_index(window->text_bytes, WALK_TEXT_BYTES)];
-    const long length = ac_readlinkat(run, fd, name, target, WALK_TARGET_BYTES);
+    const long length = ac_readlinkat(run, fd, name, target, WALK_TARGET_BYTES - 1);
     if (length < 0) {
         entry->target_error = (__u16)-length;
         return length != -EINTR;
     }
     entry->target_length = (__u16)length;
-    window->text_bytes += (__u32)length;
-    return true;
+    walk_keep_text(window, length);
+    if (!(window->request.flags & WALK_TARGET_MODE)) return true;
+
+    struct statx* status = (struct statx*)window->status;
+    const long result = ac_statx(run, fd, name, AT_NO_AUTOMOUNT, STATX_TYPE | STATX_MODE, status);
+    if (result == 0) entry->target_mode = status->stx_mode;
+    return result != -EINTR;
 }
 
 // Huge files go to the driver, whose sums stop at the largest number instead of wrapping.
@@ -110,7 +120,7 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
     const __u32 flags = window->request.flags;
     if (walk_leaves_out(flags, record->name)) return WALK_DESCRIBED;
     if (window->entry_count >= WALK_MAX_ENTRIES ||
-        window->text_bytes > WALK_TEXT_BYTES - WALK_TARGET_BYTES) {
+        window->text_bytes > WALK_TEXT_BYTES - WALK_TARGET_BYTES - WALK_CONTEXT_BYTES) {
         return WALK_NO_ROOM;
     }
 
@@ -129,6 +139,11 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
     const __u32 type = entry->mode >> 12;
     if (type == WALK_LNK && (flags & WALK_LINK_TARGET) &&
         !walk_read_link(run, directory->fd, record->name, entry)) {
+        return WALK_INTERRUPTED;
+    }
+    const int how = (flags & WALK_FOLLOW) && type != WALK_LNK ? 0 : AT_SYMLINK_NOFOLLOW;
+    if ((flags & WALK_ATTRIBUTES) && (entry->flags & WALK_HAS_STATUS) &&
+        !walk_read_attributes(run, directory->fd, record->name, how, entry)) {
         return WALK_INTERRUPTED;
     }
     if (type == WALK_DIR && ((flags & WALK_OPERANDS) ||
