@@ -5,12 +5,16 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace ac {
 namespace {
 
 // Past this, threads mostly wait for one another and for the kernel's locks.
 constexpr int most_default_threads = 16;
+
+// Opening the device and pinning a window take about as long as this many transitions.
+constexpr uint64_t most_calls_when_small = 500;
 
 unsigned default_threads() {
     cpu_set_t cpus;
@@ -31,7 +35,11 @@ Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kin
     }
 
     automatic_ = asked == Mode::automatic;
-    if (automatic_) {
+    starts_small_ = automatic_ && options.may_be_small;
+    if (starts_small_) {
+        untried_kinds_ = kinds;
+        why_ = "auto: too little work to look for the module";
+    } else if (automatic_) {
         start_best(kinds);
     } else {
         start(asked, kinds);
@@ -79,6 +87,17 @@ void Engine::start_best(const std::vector<const JobKind*>& kinds) {
     for (const Obstacle& obstacle : obstacles_) {
         why_ += (&obstacle == obstacles_.data() ? ": " : "; ") + obstacle.cause;
     }
+}
+
+std::optional<Mode> Engine::reconsider() {
+    if (kernel_calls_ < most_calls_when_small) return std::nullopt;
+    const std::lock_guard lock(mutex_);
+    if (!untried_kinds_.empty()) {
+        start_best(std::exchange(untried_kinds_, {}));
+        first_runner_.reset();
+        if (mode_ != Mode::burst) why_ += "; it began in burst, in case there was little to do";
+    }
+    return mode_;
 }
 
 void Engine::fall_back(const Unavailable& error) {

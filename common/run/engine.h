@@ -38,12 +38,16 @@ class Engine {
 
     void start(Mode mode, const std::vector<const JobKind*>& kinds);
     void start_best(const std::vector<const JobKind*>& kinds);
+    // For RunOptions::may_be_small: the mode to go on in, once there has been work enough.
+    std::optional<Mode> reconsider();
     // Notes that some jobs run in burst after all, or throws if the mode was asked for.
     void fall_back(const Unavailable& error);
 
     bool automatic_ = false;
     bool stats_;
-    Mode mode_ = Mode::burst;
+    std::atomic<Mode> mode_ = Mode::burst;
+    bool starts_small_ = false;
+    std::vector<const JobKind*> untried_kinds_;  // until it has reconsidered
     unsigned threads_;
     bool threads_are_fixed_;
     std::string why_;

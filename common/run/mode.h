@@ -19,6 +19,9 @@ struct RunOptions {
     bool mode_from_environment = false;
     std::optional<unsigned> threads;
     bool stats = false;
+    // The work is often too little to repay opening the device and pinning a window, so auto
+    // starts in burst, and looks for a better mode only once the work has proved to be more.
+    bool may_be_small = false;
 };
 
 // What stands in the way of a mode, and how to clear it.

@@ -8,6 +8,7 @@ Runner::Runner(Engine& engine, const JobKind& kind, Mode mode)
     : engine_(engine),
       kind_(kind),
       mode_(mode == Mode::uring && kind.uring == nullptr ? Mode::burst : mode),
+      provisional_(engine.starts_small_ && mode == Mode::burst),
       window_(kind.program->window_size) {
     if (mode_ == Mode::anycall) pinned_ = engine.device_->pin(window_);
     if (mode_ == Mode::uring) uring_ = kind.uring();
@@ -17,7 +18,20 @@ Runner::~Runner() {
     if (pinned_ != 0) engine_.device_->unpin(pinned_);
 }
 
+void Runner::move_on_if_worthwhile() {
+    const std::optional<Mode> mode = engine_.reconsider();
+    provisional_ = !mode;
+    if (mode != Mode::anycall) return;
+    try {
+        pinned_ = engine_.device_->pin(window_);
+        mode_ = Mode::anycall;
+    } catch (const Unavailable& error) {
+        engine_.fall_back(error);
+    }
+}
+
 void Runner::run() {
+    if (provisional_) move_on_if_worthwhile();
     Counts counts;
     switch (mode_) {
         case Mode::anycall: run_in_kernel(counts); break;

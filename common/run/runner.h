@@ -28,12 +28,14 @@ class Runner {
     void run();
 
   private:
+    void move_on_if_worthwhile();
     void run_in_kernel(Counts& counts);
     void run_natively(Counts& counts);
 
     Engine& engine_;
     const JobKind& kind_;
     Mode mode_;
+    bool provisional_;  // the engine may yet find a better mode
     Window window_;
     uint32_t pinned_ = 0;
     std::unique_ptr<UringExecutor> uring_;
