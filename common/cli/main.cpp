@@ -16,6 +16,8 @@ namespace {
 
 int status_on_failure = 1;
 
+}  // namespace
+
 void report_exception() {
     try {
         throw;
@@ -29,8 +31,6 @@ void report_exception() {
         warn(error.what());
     }
 }
-
-}  // namespace
 
 int run_main(int argc, char** argv, int failure_status, int (*body)(std::span<char*>)) {
     status_on_failure = failure_status;
