@@ -1,0 +1,36 @@
+// Short keys that mostly predict the order of names in the locale.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace ac::lsx {
+
+// Set the locale first. Any number of threads may share one.
+class Collation {
+  public:
+    Collation();
+
+    // Whether the order is that of the bytes, as in the C locale.
+    bool is_bytewise() const { return bytewise_; }
+
+    // Appends a key without NULs. Keys that differ nearly always differ as their names do, but
+    // only strcoll knows: Czech, for one, sorts "ch" as one letter. NAME must end with a NUL.
+    void append_hint(std::string& out, std::string_view name) const;
+    // The same with a key that tells case and accents apart too, at many times the cost.
+    static void append_full_hint(std::string& out, const char* name);
+
+  private:
+    struct Weight {
+        std::array<char, 3> bytes;
+        unsigned char size;
+    };
+
+    static void append_first_level(std::string& out, const char* name);
+
+    bool bytewise_;
+    std::array<Weight, 128> ascii_{};
+};
+
+}  // namespace ac::lsx

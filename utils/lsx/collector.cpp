@@ -1,0 +1,192 @@
+#include "utils/lsx/collector.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <ranges>
+
+#include "utils/lsx/needs.h"
+#include "utils/lsx/paths.h"
+
+namespace ac::lsx {
+namespace {
+
+void copy_status(File& file, const walk::Entry& entry) {
+    constexpr unsigned minor_bits = 20;
+    file.has_status = true;
+    file.mode = entry.mode;
+    file.inode = entry.ino;
+    file.size = entry.size;
+    file.blocks = entry.blocks;
+    file.links = entry.nlink;
+    file.uid = entry.uid;
+    file.gid = entry.gid;
+    if (entry.rdev != 0) {
+        file.device = makedev(entry.rdev >> minor_bits, entry.rdev & ((1U << minor_bits) - 1));
+    }
+    file.has_time = (entry.flags & WALK_HAS_TIME) != 0;
+    // A missing birth sorts as the moment before 1970.
+    file.time = file.has_time ? timespec{entry.seconds, entry.nanoseconds} : timespec{-1, -1};
+}
+
+bool means_no_attributes(int error) {
+    return error == ENOTSUP || error == ENOSYS || error == EINVAL || error == EBUSY ||
+           error == ENODATA || error == ENOENT;
+}
+
+}  // namespace
+
+// The collecting of one part.
+class Collector::Scan {
+  public:
+    Scan(const Collector& collector, walk::Part& part, const std::string& path)
+        : collector_(collector), settings_(collector.settings_), part_(part), path_(path) {
+        if (settings_.hyperlinks) location_ = canonical_path(collector.working_directory_, path);
+    }
+
+    std::unique_ptr<Batch> run() {
+        std::vector<walk::Entry> subdirectories;
+        batch_->files.reserve(part_.entries.size());
+        for (walk::Entry& entry : part_.entries) {
+            File file = {.name = part_.name(entry)};
+            if (is_ignored(file.name)) continue;
+            describe(file, entry);
+            batch_->files.push_back(file);
+            if (!will_be_listed(file)) continue;
+            // One without a status takes its turn too, to draw a complaint there.
+            entry.flags |= WALK_SUBDIRECTORY;
+            subdirectories.push_back(entry);
+            batch_->subdirectories.push_back(&batch_->files.back());
+        }
+        part_.entries = std::move(subdirectories);
+        return std::move(batch_);
+    }
+
+  private:
+    bool has_operands() const { return path_.empty(); }
+
+    bool is_ignored(std::string_view name) const {
+        return !has_operands() && std::ranges::any_of(settings_.ignored, [&](const char* pattern) {
+            return fnmatch(pattern, name.data(), FNM_PERIOD) == 0;
+        });
+    }
+
+    bool will_be_listed(const File& file) const {
+        if (!S_ISDIR(file.mode)) return false;
+        if (has_operands()) return !settings_.directories_as_files;
+        return settings_.recursive && !file.is_dot_or_dot_dot();
+    }
+
+    void complain(std::string_view what, const File& file, int error) {
+        const std::string name = quote_name(path_in_message(path_, file.name));
+        batch_->problems.push_back({with_cause(std::string(what) + " " + name, error),
+                                    has_operands() ? exit_serious : exit_minor,
+                                    batch_->files.size()});
+    }
+
+    int status_error(const File& file, const walk::Entry& entry) const {
+        const bool link_will_do = has_operands() &&
+                                  settings_.follow == Follow::operands_to_directories &&
+                                  (entry.error == ENOENT || entry.error == ELOOP);
+        if (link_will_do && (entry.flags & WALK_BROKEN_LINK) != 0) return 0;
+        // GNU asks by the whole path, which the kernel refuses past a length.
+        const bool too_long = path_.size() + 1 + file.name.size() >= PATH_MAX &&
+                              path_in_message(path_, file.name).size() >= PATH_MAX;
+        return too_long ? ENAMETOOLONG : entry.error;
+    }
+
+    void describe(File& file, const walk::Entry& entry) {
+        file.mode = static_cast<uint16_t>(DTTOIF(entry.type));
+        if (!has_operands() && (collector_.stat_types_ >> entry.type & 1) == 0) return;
+        if (settings_.hyperlinks) locate(file, entry);
+        if (const int error = status_error(file, entry)) {
+            return complain("cannot access", file, error);
+        }
+        copy_status(file, entry);
+        take_attributes(file, entry);
+        if (entry.target_length != 0) file.target = part_.text(entry);
+        if (entry.target_error != 0)
+            complain("cannot read symbolic link", file, entry.target_error);
+        file.target_mode = entry.target_mode;
+    }
+
+    void take_attributes(File& file, const walk::Entry& entry) {
+        file.has_capability = (entry.attributes & WALK_HAS_CAPABILITY) != 0;
+        if ((entry.attributes & WALK_HAS_CONTEXT) != 0) {
+            file.context =
+                part_.text(entry) + (entry.target_length != 0 ? entry.target_length + 1 : 0);
+            if (std::string_view(file.context) != "unlabeled") file.mark = Mark::context;
+        }
+        if ((entry.attributes & WALK_HAS_ACL) != 0) file.mark = Mark::acl;
+
+        const int error = entry.attribute_error;
+        if (error == 0 || means_no_attributes(error)) return;
+        if (error == EACCES && file.mark == Mark::none) file.mark = Mark::unknown;
+        if (settings_.context || (settings_.is_detailed() && error != EACCES)) {
+            const std::string name = quote_if_needed(path_in_message(path_, file.name));
+            batch_->problems.push_back({with_cause(name, error), 0, batch_->files.size()});
+        }
+    }
+
+    void locate(File& file, const walk::Entry& entry) {
+        const bool relative = !(has_operands() ? file.name : path_).starts_with('/');
+        const int error = file.name.empty() ? ENOENT
+                          : relative        ? collector_.working_directory_error_
+                                            : 0;
+        if (error != 0) return complain("error canonicalizing", file, error);
+
+        std::string& location = batch_->locations.emplace_front(location_);
+        if (entry.type == DT_LNK || entry.type == DT_UNKNOWN || file.is_dot_or_dot_dot()) {
+            location = canonical_path(location_, file.name);
+        } else {
+            walk::append_component(location, file.name);
+        }
+        file.location = location.c_str();
+    }
+
+    const Collector& collector_;
+    const Settings& settings_;
+    walk::Part& part_;
+    const std::string& path_;
+    std::string location_;
+    std::unique_ptr<Batch> batch_ = std::make_unique<Batch>();
+};
+
+size_t Batch::bytes() const {
+    size_t total = files.capacity() * sizeof(File) + (text ? text->bytes.capacity() : 0);
+    for (const std::string& location : locations) total += location.capacity();
+    for (const Problem& problem : problems) total += sizeof problem + problem.message.capacity();
+    return total;
+}
+
+Collector::Collector(const Settings& settings)
+    : settings_(settings), stat_types_(request_for(settings).stat_types) {
+    if (!settings.hyperlinks) return;
+    const std::unique_ptr<char, void (*)(void*)> path(getcwd(nullptr, 0), free);
+    if (path) {
+        working_directory_ = path.get();
+    } else {
+        working_directory_error_ = errno;
+    }
+}
+
+std::unique_ptr<Batch> Collector::collect(walk::Part& part, const std::string& path) const {
+    return Scan(*this, part, path).run();
+}
+
+std::string path_of(const walk::Directory& directory) {
+    std::vector<const walk::Directory*> chain;
+    for (const auto* one = &directory; one->parent() != nullptr; one = one->parent()) {
+        chain.push_back(one);
+    }
+    std::string path;
+    for (const walk::Directory* one : chain | std::views::reverse) descend(path, one->name());
+    return path;
+}
+
+}  // namespace ac::lsx

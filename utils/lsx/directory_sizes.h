@@ -1,0 +1,23 @@
+// --dir-size: what `du -sb` and `du -s` say of a directory, in place of its own size and blocks.
+#pragma once
+
+#include "common/walk/walker.h"
+#include "utils/lsx/printer.h"
+
+namespace ac::lsx {
+
+class DirectorySizes {
+  public:
+    DirectorySizes(Engine& engine, unsigned spare_descriptors, Printer& printer);
+
+    // DIRECTORIES lie in PATH, which is empty for operands. Each is counted apart from the others.
+    void fill_in(std::span<File* const> directories, const std::string& path);
+
+    uint64_t seen() const { return walker_.seen(); }
+
+  private:
+    walk::Walker walker_;
+    Printer& printer_;
+};
+
+}  // namespace ac::lsx
