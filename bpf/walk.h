@@ -144,6 +144,7 @@ struct walk_directory {
 struct walk_attribute_list {
     __u32 found;         // walk_attributes
     __u32 context_name;  // where it is in names
+    __u64 last_had_any;
     char names[WALK_LIST_BYTES + 32];
 };
 

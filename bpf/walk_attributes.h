@@ -50,10 +50,15 @@ AC_INLINE bool walk_read_attributes(struct ac_run* run, int fd, const char* name
                                     struct walk_entry* entry) {
     struct walk_window* window = (struct walk_window*)run->window;
     struct walk_attribute_list* list = &window->attribute_list;
-    long result = ac_listxattrat(run, fd, name, flags, list->names, WALK_USUAL_LIST_BYTES);
+    // Offering no room asks only for the size, and saves the kernel an allocation. Neighbours
+    // tend to be alike, so do that after a file that had no attributes.
+    long result = list->last_had_any ? 1 : ac_listxattrat(run, fd, name, flags, list->names, 0);
+    if (result > 0)
+        result = ac_listxattrat(run, fd, name, flags, list->names, WALK_USUAL_LIST_BYTES);
     if (result == -ERANGE) {
         result = ac_listxattrat(run, fd, name, flags, list->names, WALK_LIST_BYTES);
     }
+    list->last_had_any = result > 0;
     list->found = 0;
     if (result > 0) ac_loop((__u32)result, walk_note_attribute, run);
 
