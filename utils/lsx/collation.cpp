@@ -14,8 +14,19 @@ namespace ac::lsx {
 Collation::Collation() {
     const std::string_view locale = setlocale(LC_COLLATE, nullptr);
     bytewise_ = locale == "C" || locale == "POSIX";
+    ready_ = bytewise_;
+}
+
+bool Collation::prepare_hints_for(size_t count) const {
+    constexpr size_t least_for_hints = 5;
+    constexpr size_t least_for_table = 64;
+    if (count >= least_for_table && !ready_) std::call_once(once_, [this] { learn_ascii(); });
+    return count >= least_for_hints && ready_;
+}
+
+void Collation::learn_ascii() const {
     std::string key;
-    for (size_t code = 1; code < ascii_.size() && !bytewise_; code++) {
+    for (size_t code = 1; code < ascii_.size(); code++) {
         const char name[] = {static_cast<char>(code), '\0'};
         key.clear();
         append_first_level(key, name);
@@ -23,6 +34,7 @@ Collation::Collation() {
         weight.size =
             static_cast<unsigned char>(key.copy(weight.bytes.data(), weight.bytes.size()));
     }
+    ready_ = true;
 }
 
 void Collation::append_hint(std::string& out, std::string_view name) const {

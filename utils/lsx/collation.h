@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -15,6 +17,8 @@ class Collation {
     // Whether the order is that of the bytes, as in the C locale.
     bool is_bytewise() const { return bytewise_; }
 
+    // Whether hints would speed up a sort of COUNT names. If so, they are ready on return.
+    bool prepare_hints_for(size_t count) const;
     // Appends a key without NULs. Keys that differ nearly always differ as their names do, but
     // only strcoll knows: Czech, for one, sorts "ch" as one letter. NAME must end with a NUL.
     void append_hint(std::string& out, std::string_view name) const;
@@ -27,10 +31,13 @@ class Collation {
         unsigned char size;
     };
 
+    void learn_ascii() const;
     static void append_first_level(std::string& out, const char* name);
 
     bool bytewise_;
-    std::array<Weight, 128> ascii_{};
+    mutable std::once_flag once_;
+    mutable std::atomic<bool> ready_ = false;
+    mutable std::array<Weight, 128> ascii_{};
 };
 
 }  // namespace ac::lsx

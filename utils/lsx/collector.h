@@ -42,7 +42,7 @@ class Collector {
     const Settings& settings_;
     uint32_t stat_types_;
     // For hyperlinks.
-    std::string working_directory_;
+    std::string working_directory_ = "/";
     int working_directory_error_ = 0;
 };
 

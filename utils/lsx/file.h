@@ -40,6 +40,15 @@ struct File {
 
 using Files = std::span<const File* const>;
 
+// Sorted files lie all over memory, so a loop over a million of them mostly waits for it. Call this
+// on each turn; file_at(n) gives the file that comes n turns later.
+inline void prefetch_files(const auto& file_at) {
+    const File* far = file_at(16);
+    __builtin_prefetch(&far->name);
+    __builtin_prefetch(&far->mode);
+    __builtin_prefetch(file_at(8)->name.data());
+}
+
 constexpr mode_t executable_bits = S_IXUSR | S_IXGRP | S_IXOTH;
 
 }  // namespace ac::lsx

@@ -10,6 +10,7 @@
 #include <ranges>
 #include <unordered_map>
 
+#include "common/cli/main.h"
 #include "common/walk/job.h"
 #include "utils/lsx/collector.h"
 #include "utils/lsx/directory_sizes.h"
@@ -312,6 +313,13 @@ void Lister::report_reading(const walk::Part& part, const std::string& path) {
 
 }  // namespace
 
-int list(const Settings& settings) { return Lister(settings).run(); }
+int list(const Settings& settings) {
+    Lister lister(settings);
+    try {
+        return lister.run();
+    } catch (...) {
+        die_of_exception();
+    }
+}
 
 }  // namespace ac::lsx

@@ -7,6 +7,7 @@
 
 namespace ac::lsx {
 
+// A failed write ends the process.
 class Printer {
   public:
     explicit Printer(const Settings& settings) : settings_(settings) {}

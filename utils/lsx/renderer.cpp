@@ -45,23 +45,21 @@ void Renderer::append_files(Text& text, Files files, const Measures& measures,
                             std::string_view directory) {
     if (files.empty()) return;
     names_.indent_unquoted(measures.any_quotes);
-    switch (settings_.format) {
-        case Format::json:
-            for (const File* file : files) json_.append(text.bytes, *file, directory);
-            break;
-        case Format::long_rows:
-            for (const File* file : files) append_row(text, *file, measures);
-            break;
-        case Format::single_column:
-            for (const File* file : files) {
-                append_entry(text, *file, measures, 0);
-                text.bytes += settings_.line_end;
-            }
-            break;
-        case Format::commas: append_flowing(text, files, {}, ','); break;
-        default:
-            if (settings_.line_width == 0) return append_flowing(text, files, measures, ' ');
-            append_grid(text, files, measures);
+    if (settings_.format == Format::commas) return append_flowing(text, files, {}, ',');
+    if (settings_.in_columns()) {
+        if (settings_.line_width == 0) return append_flowing(text, files, measures, ' ');
+        return append_grid(text, files, measures);
+    }
+    for (size_t at = 0; at < files.size(); at++) {
+        prefetch_files([&](size_t ahead) { return files[std::min(at + ahead, files.size() - 1)]; });
+        if (settings_.format == Format::json) {
+            json_.append(text.bytes, *files[at], directory);
+        } else if (settings_.is_long()) {
+            append_row(text, *files[at], measures);
+        } else {
+            append_entry(text, *files[at], measures, 0);
+            text.bytes += settings_.line_end;
+        }
     }
 }
 

@@ -119,6 +119,8 @@ Settings parse_settings(std::span<char*> arguments, std::optional<Terminal> term
     if (settings.palette) settings.tab_size = 0;
 
     settings.follow = line.follow.value_or(default_follow(settings));
+    settings.directory_sizes &=
+        settings.is_detailed() || settings.blocks || settings.order.key == SortKey::size;
     settings.recursive &= !settings.directories_as_files;
     if (settings.hidden == Hidden::omitted) {
         settings.ignored.insert(settings.ignored.end(), line.hide.begin(), line.hide.end());

@@ -18,9 +18,6 @@
 namespace ac::lsx {
 namespace {
 
-// For fewer files than this, hints save less than making them costs.
-constexpr size_t least_for_hints = 5;
-
 struct Item {
     uint64_t word;  // eight bytes of the hint, so that sorting seldom leaves this array
     const char* hint;
@@ -66,7 +63,8 @@ class Sorter {
     }
 
     std::vector<const File*> sorted(unsigned threads) {
-        if (items_.size() < least_for_hints || !sort_by_hints(Slices(items_.size(), threads)))
+        if (!collation_.prepare_hints_for(items_.size()) ||
+            !sort_by_hints(Slices(items_.size(), threads)))
             sort_truly(items_);
         std::vector<const File*> result;
         result.reserve(items_.size());
@@ -191,6 +189,9 @@ class Sorter {
         std::atomic<bool> proven = true;
         slices.run([&](size_t, size_t begin, size_t end) {
             for (size_t at = std::max<size_t>(begin, 1); at < end; at++) {
+                prefetch_files([&](size_t ahead) {
+                    return files_[items_[std::min(at + ahead, end - 1)].index];
+                });
                 if (truly_before(items_[at], items_[at - 1])) return proven.store(false);
             }
         });
