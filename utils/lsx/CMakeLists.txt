@@ -7,3 +7,7 @@ target_link_libraries(lsx_core PUBLIC walk)
 add_executable(lsx main.cpp)
 target_link_libraries(lsx PRIVATE lsx_core)
 anycall_tool(lsx)
+# A short listing uses most of what it imports, and binding all at once is the cheaper way.
+target_link_options(lsx PRIVATE LINKER:-z,now)
+
+anycall_test(lsx_unit_test HOST LIBRARIES lsx_core SOURCES renderer_test.cpp sort_test.cpp)
