@@ -45,22 +45,27 @@ std::string_view find_multibyte(std::string_view text) {
     return text.substr(0, size > 1 ? size : 0);
 }
 
-bool libc_matches(const std::string& pattern, std::string_view name) {
+bool libc_matches(const std::string& pattern, std::string_view name, int flags = 0) {
     // When characters do not match, glibc tries again by bytes, so that "??" matches "é". GNU du
     // does not. A prefix that matches only as a character defeats the second try.
     if (const std::string_view wide = find_multibyte(name); !wide.empty()) {
         const std::string prefixed = std::string(wide).append("/").append(name);
-        return fnmatch(std::string("?/").append(pattern).c_str(), prefixed.c_str(), 0) == 0;
+        return fnmatch(std::string("?/").append(pattern).c_str(), prefixed.c_str(), flags) == 0;
     }
     char terminated[PATH_MAX];
     if (name.size() >= sizeof terminated) {
-        return fnmatch(pattern.c_str(), std::string(name).c_str(), 0) == 0;
+        return fnmatch(pattern.c_str(), std::string(name).c_str(), flags) == 0;
     }
     *std::ranges::copy(name, terminated).out = '\0';
-    return fnmatch(pattern.c_str(), terminated, 0) == 0;
+    return fnmatch(pattern.c_str(), terminated, flags) == 0;
 }
 
 }  // namespace
+
+bool matches_file_name(const std::string& pattern, std::string_view name) {
+    return is_valid_text(pattern) && is_valid_text(name) &&
+           libc_matches(pattern, name, FNM_PERIOD | FNM_PATHNAME);
+}
 
 void GlobSet::add(std::string_view pattern) {
     pattern = pattern.substr(0, pattern.find('\0'));

@@ -15,6 +15,10 @@
 
 namespace ac {
 
+// The match of ls -I, for a name without slashes. No wildcard matches a leading '.', and nothing
+// matches text that is invalid in the locale's encoding.
+bool matches_file_name(const std::string& pattern, std::string_view name);
+
 // Set the locale before adding patterns. Any number of threads may match at once.
 class GlobSet {
   public:
