@@ -1,3 +1,4 @@
 add_subdirectory(du)
 add_subdirectory(kernel)
+add_subdirectory(lsx)
 add_subdirectory(magicgrep)

@@ -14,6 +14,7 @@ namespace {
 Strings all_options() {
     std::istringstream words(
         "-a -A -B -d -H -L -R -R -R --dereference-command-line-symlink-to-dir --hide=*1* -I*.c "
+        "-I????[0-9] "
         "--author -D --full-time -g -G -h --si -i -l -l -l -n -o -s -Z -c -u -f -r -S -t -U -v -X "
         "--group-directories-first --sort=width --sort=name --time=mtime -1 -C -C -x -m --color "
         "--color --color=auto -F --classify=auto --file-type -p --hyperlink -k -T0 -T3 -w0 -w1 "

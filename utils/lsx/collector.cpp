@@ -1,7 +1,6 @@
 #include "utils/lsx/collector.h"
 
 #include <dirent.h>
-#include <fnmatch.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "common/format/glob_set.h"
 #include "utils/lsx/needs.h"
 #include "utils/lsx/paths.h"
 
@@ -71,9 +71,10 @@ class Collector::Scan {
     bool has_operands() const { return path_.empty(); }
 
     bool is_ignored(std::string_view name) const {
-        return !has_operands() && std::ranges::any_of(settings_.ignored, [&](const char* pattern) {
-            return fnmatch(pattern, name.data(), FNM_PERIOD) == 0;
-        });
+        return !has_operands() &&
+               std::ranges::any_of(settings_.ignored, [&](const std::string& pattern) {
+                   return matches_file_name(pattern, name);
+               });
     }
 
     bool will_be_listed(const File& file) const {

@@ -106,9 +106,9 @@ class Parser {
         });
     }
 
-    void collects(std::string_view names, std::string_view help, std::vector<const char*>& all) {
+    void collects(std::string_view names, std::string_view help, std::vector<std::string>& all) {
         options_.value(names, "PATTERN", help,
-                       [&all](const Given& given) { all.push_back(given.value); });
+                       [&all](const Given& given) { all.emplace_back(given.value); });
     }
 
     // A long format with one more effect.

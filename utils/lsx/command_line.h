@@ -18,7 +18,7 @@ struct CommandLine {
     std::optional<BlockSize> unit;
     std::optional<size_t> line_width;
     std::optional<size_t> tab_size;
-    std::vector<const char*> hide;  // patterns
+    std::vector<std::string> hide;  // patterns
     const char* time_style = nullptr;
     bool color = false;
     bool kibibytes = false;

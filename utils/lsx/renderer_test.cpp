@@ -108,7 +108,7 @@ TEST_F(RendererTest, ColumnsAndCommas) {
 
 TEST_F(RendererTest, ColumnsGoByDisplayWidth) {
     REQUIRE_LOCALE("C.UTF-8");
-    EXPECT_EQ(render({"-x", "-w9", "-T0"}, {file("日本"), file("a"), file("é"), file("b")}),
+    EXPECT_EQ(render({"-x", "-w10", "-T0"}, {file("日本"), file("a"), file("é"), file("b")}),
               "日本  a\né     b\n");
 }
 

@@ -32,7 +32,7 @@ struct Settings {
 
     // Which files are listed.
     Hidden hidden = Hidden::omitted;
-    std::vector<const char*> ignored;  // patterns
+    std::vector<std::string> ignored;  // patterns
     Follow follow = Follow::operands_to_directories;
     bool recursive = false;
     bool directories_as_files = false;
