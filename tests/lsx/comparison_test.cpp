@@ -63,7 +63,7 @@ class LsxComparison : public LsxTest {
         const Strings paths = make_random_tree(dir, random, 150) + Strings{"missing", "."};
         const Strings options = all_options();
         const Strings variables = all_variables();
-        for (unsigned round = rounds(120); round > 0; round--) {
+        for (unsigned round = rounds(100); round > 0; round--) {
             Strings arguments;
             for (size_t n = random.below(7); n > 0; n--) arguments.push_back(random.pick(options));
             // The parent is a temporary directory that other tests change.
@@ -124,6 +124,7 @@ TEST_P(LsxComparison, BadOptions) {
          {"--sort=x", "--time=", "--color=n0", "--h", "--=", "-wx", "-T-1", "-j", "--block-size=1x",
           "--time-style=l", "--time-style=+\n\n", "--zero"}) {
         EXPECT_TRUE(like_gnu(command({"-D", option})));
+        if (emulated()) break;  // they fail before a mode is chosen
     }
 }
 

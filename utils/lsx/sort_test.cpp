@@ -25,10 +25,10 @@ class SortTest : public test::LocaleTest {
         for (const std::string& name : names) add(name);
     }
 
-    Strings sorted(Order order, unsigned threads = 1) const {
+    Strings sorted(Order order, unsigned threads = 1, const Collation& collation = {}) const {
         std::vector<const File*> pointers;
         for (const File& file : files_) pointers.push_back(&file);
-        sort_files(pointers, order, Collation(), threads,
+        sort_files(pointers, order, collation, threads,
                    [](const File& file) { return file.name.size(); });
         Strings names;
         for (const File* file : pointers) names.emplace_back(file->name);
@@ -66,10 +66,18 @@ TEST_F(SortTest, ManyNamesFollowTheLocaleOnAnyNumberOfThreads) {
         3 * Slices::least_items + 1);
 }
 
-// A letter with a middle dot after it is one element to glibc, which a table of bytes cannot see.
 TEST_F(SortTest, ContractionsAndInvalidBytesFollowTheLocaleToo) {
     REQUIRE_LOCALE("en_US.UTF-8");
     expect_order_of_strcoll({"l", "L", "·", "a", "\xff", "\xc3", "\x01", " "}, 500);
+}
+
+TEST_F(SortTest, WrongHintsChangeNothing) {
+    REQUIRE_LOCALE("C.UTF-8");
+    const Collation misleading;
+    ASSERT_TRUE(misleading.prepare_hints_for(1000));
+    REQUIRE_LOCALE("en_US.UTF-8");
+    add_all({"D", "b", "C", "a", "_e"});
+    EXPECT_THAT(sorted({}, 1, misleading), ElementsAre("a", "b", "C", "D", "_e"));
 }
 
 TEST_F(SortTest, LargestComesFirstAndNamesBreakTies) {
