@@ -37,16 +37,17 @@ void Collation::learn_ascii() const {
     ready_ = true;
 }
 
-void Collation::append_hint(std::string& out, std::string_view name) const {
+void Collation::append_hint(std::string& out, const char* name) const {
+    const std::string_view bytes = name;
     if (bytewise_) {
-        out += name;
-    } else if (!std::ranges::all_of(name, is_ascii)) {
-        append_first_level(out, name.data());
+        out += bytes;
+    } else if (!std::ranges::all_of(bytes, is_ascii)) {
+        append_first_level(out, name);
     } else {
         size_t end = out.size();
-        out.resize(end + name.size() * sizeof(Weight::bytes));
+        out.resize(end + bytes.size() * sizeof(Weight::bytes));
         char* const key = out.data();
-        for (const char c : name) {
+        for (const char c : bytes) {
             const Weight& weight = ascii_[static_cast<unsigned char>(c)];
             memcpy(key + end, weight.bytes.data(), weight.bytes.size());
             end += weight.size;

@@ -20,8 +20,8 @@ class Collation {
     // Whether hints would speed up a sort of COUNT names. If so, they are ready on return.
     bool prepare_hints_for(size_t count) const;
     // Appends a key without NULs. Keys that differ nearly always differ as their names do, but
-    // only strcoll knows: Czech, for one, sorts "ch" as one letter. NAME must end with a NUL.
-    void append_hint(std::string& out, std::string_view name) const;
+    // only strcoll knows: Czech, for one, sorts "ch" as one letter.
+    void append_hint(std::string& out, const char* name) const;
     // The same with a key that tells case and accents apart too, at many times the cost.
     static void append_full_hint(std::string& out, const char* name);
 

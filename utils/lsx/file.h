@@ -34,6 +34,7 @@ struct File {
     bool has_capability = false;
     Mark mark = Mark::none;
 
+    const char* c_name() const { return name.begin(); }
     bool is_device() const { return S_ISCHR(mode) || S_ISBLK(mode); }
     bool is_dot_or_dot_dot() const { return name == "." || name == ".."; }
 };

@@ -35,7 +35,7 @@ bool same_but_for_case(std::string_view a, std::string_view b) {
 char take_number(std::string_view& text, int base) {
     unsigned value = 0;
     for (unsigned digit = 0; !text.empty(); text.remove_prefix(1)) {
-        if (std::from_chars(text.data(), text.data() + 1, digit, base).ec != std::errc()) break;
+        if (std::from_chars(text.begin(), text.begin() + 1, digit, base).ec != std::errc()) break;
         value = value * base + digit;
     }
     return static_cast<char>(value);

@@ -100,7 +100,7 @@ class Sorter {
         if (order_.key == SortKey::extension) {
             if (const int order = strcoll(extension(a), extension(b))) return order;
         }
-        return strcoll(a.name.data(), b.name.data());
+        return strcoll(a.c_name(), b.c_name());
     }
 
     bool truly_before(const Item& a, const Item& b) const {
@@ -130,7 +130,7 @@ class Sorter {
             append_number(out, major);
             if (order_.key == SortKey::time) append_number(out, minor);
         }
-        collation_.append_hint(out, file.name);
+        collation_.append_hint(out, file.c_name());
     }
 
     void make_hints(std::span<Item> items, std::string& store) const {

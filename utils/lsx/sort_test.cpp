@@ -31,6 +31,7 @@ class SortTest : public test::LocaleTest {
         sort_files(pointers, order, collation, threads,
                    [](const File& file) { return file.name.size(); });
         Strings names;
+        names.reserve(pointers.size());
         for (const File* file : pointers) names.emplace_back(file->name);
         return names;
     }

@@ -139,7 +139,9 @@ bool TimeColumn::is_recent(timespec time) {
 void TimeColumn::append_instead(std::string& out, std::string_view text) {
     std::string sample;
     try_append(distant_, sample, {});
-    const size_t width = listing_width(sample).value_or(0);
+    const bool has_controls =
+        std::ranges::any_of(sample, [](char c) { return is_ascii(c) && !is_printable_ascii(c); });
+    const size_t width = has_controls ? 0 : listing_width(sample).value_or(0);
     out.append(width - std::min(width, text.size()), ' ').append(text);
 }
 
