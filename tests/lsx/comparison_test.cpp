@@ -84,9 +84,9 @@ class LsxComparison : public LsxTest {
     }
 
     static bool has_english() {
-        const locale_t locale = newlocale(LC_ALL_MASK, "en_US.UTF-8", nullptr);
-        if (locale != nullptr) freelocale(locale);
-        return locale != nullptr;
+        const bool installed = setlocale(LC_COLLATE, "en_US.UTF-8") != nullptr;
+        setlocale(LC_COLLATE, "C");
+        return installed;
     }
 };
 
