@@ -52,7 +52,7 @@ std::string status_text() {
     std::string text = module_text();
     text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring});
     text += tool_text("du-ac", {.program = &walk_program});
-    return text;
+    return text + "lsx: as du-ac, but a small listing stays in burst\n";
 }
 
 }  // namespace ac::admin
