@@ -49,7 +49,7 @@ TEST_P(HardTrees, ADeepCombNeedsFewDescriptors) {
 TEST_P(HardTrees, AChainOfLinksNeedsFewDescriptors) {
     for (int n = 0; n < 30; n++) {
         const std::string name = std::to_string(n);
-        for (const char* side : {"/a", "/z", "/m"}) sized(name + side + name + "/f", 1);
+        for (const char* side : {"/a", "/z", "/m"}) sized((name + side).append(name) + "/f", 1);
         if (n > 0) dir.symlink(std::to_string(n - 1) + "/next", "../" + name);
     }
     EXPECT_EQ(run(with_twenty_descriptors({"-sbL", "0"})), (Result{0, "90\t0\n", ""}));

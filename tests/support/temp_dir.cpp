@@ -36,7 +36,11 @@ TempDir::~TempDir() {
     fs::remove_all(path_, error);
     if (!error) return;
     // Trees that are locked, or deeper than the descriptor limit.
-    run({.argv = {"sh", "-c", R"(chmod -R u+rwx "$0"; rm -rf "$0")", path_}});
+    try {
+        run({.argv = {"sh", "-c", R"(chmod -R u+rwx "$0"; rm -rf "$0")", path_}});
+    } catch (const std::exception& failure) {
+        ADD_FAILURE() << failure.what();
+    }
 }
 
 std::string TempDir::with_parents(const std::string& name) const {

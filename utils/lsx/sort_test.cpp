@@ -27,6 +27,7 @@ class SortTest : public test::LocaleTest {
 
     Strings sorted(Order order, unsigned threads = 1, const Collation& collation = {}) const {
         std::vector<const File*> pointers;
+        pointers.reserve(files_.size());
         for (const File& file : files_) pointers.push_back(&file);
         sort_files(pointers, order, collation, threads,
                    [](const File& file) { return file.name.size(); });
