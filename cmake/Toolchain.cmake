@@ -21,6 +21,10 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # It warns of what libstdc++ 12's own stable_sort calls.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
 if(ANYCALL_WERROR)
   add_compile_options(-Werror)
 endif()
