@@ -41,6 +41,15 @@ AC_INLINE __u64 ac_opaque(__u64 value) {
 // VALUE as an index below SIZE, a power of two.
 AC_INLINE __u64 ac_index(__u64 value, __u64 size) { return ac_opaque(value) & (size - 1); }
 
+// A word that the driver's other threads change on purpose while the program runs.
+AC_INLINE __u32 ac_shared(const __u32* word) {
+#ifdef __bpf__
+    return *(const volatile __u32*)word;
+#else
+    return __atomic_load_n(word, __ATOMIC_RELAXED);
+#endif
+}
+
 AC_INLINE void ac_loop(__u32 turns, long (*body)(__u64 turn, void* context), void* context) {
 #ifdef __bpf__
     bpf_loop(turns, body, context, 0);

@@ -151,7 +151,6 @@ struct walk_attribute_list {
 struct walk_window {
     struct walk_request request;
     __s32 parent_fd;    // of the roots
-    __u32 budget;       // start no directory after this many entries
     __u32 descriptors;  // how many more may be open
     __u32 root_count;
     __u32 close_count;  // descriptors that the driver is done with
@@ -166,6 +165,8 @@ struct walk_window {
     __u32 seen;  // entries, summed ones included
 
     __u64 status[32];  // a struct statx
+    // Start no directory after this many entries. A thread that wants work lowers it in mid-run.
+    __u32 budget;
     struct walk_directory directories[WALK_MAX_DIRECTORIES];
     struct walk_entry entries[WALK_MAX_ENTRIES];
     char names[WALK_NAME_BYTES + sizeof(struct walk_record)];

@@ -6,7 +6,7 @@
 
 // Whether one more directory, of any size short of big, would fit in this job.
 AC_INLINE bool walk_has_room(const struct walk_window* window) {
-    return window->seen < window->budget && window->descriptors > 0 &&
+    return window->seen < ac_shared(&window->budget) && window->descriptors > 0 &&
            window->directory_count < WALK_MAX_DIRECTORIES &&
            window->entry_count < WALK_MAX_ENTRIES - WALK_READ_BYTES / WALK_SHORTEST_RECORD &&
            window->name_bytes <= WALK_NAME_BYTES - WALK_READ_BYTES &&

@@ -4,6 +4,7 @@
 #include <sys/vfs.h>
 
 #include <algorithm>
+#include <atomic>
 #include <climits>
 #include <cstring>
 
@@ -66,6 +67,10 @@ PartPtr Scanner::parts_for(const Part& like, const std::shared_ptr<Names>& names
     return head;
 }
 
+void Scanner::set_budget(unsigned entries) {
+    std::atomic_ref(window_.budget).store(entries, std::memory_order_relaxed);
+}
+
 void Scanner::begin(const Job& job) {
     memset(&window_, 0, offsetof(walk_window, status));
     walk_request& request = window_.request;
@@ -73,7 +78,6 @@ void Scanner::begin(const Job& job) {
     if ((request.flags & WALK_RECURSE) != 0)
         request.stat_types |= 1U << WALK_DIR | 1U << WALK_UNKNOWN;
     window_.parent_fd = job.fd;
-    window_.budget = job.budget;
     window_.descriptors = job.descriptors;
     window_.current = WALK_NONE;
     window_.close_count = static_cast<uint32_t>(job.closes.size());

@@ -15,7 +15,6 @@ class Scanner {
         std::vector<PartPtr> roots;  // several only if they are subdirectories of one directory
         int fd = -1;                 // of their base
         int error = 0;               // if that could not be had
-        unsigned budget = 0;
         unsigned descriptors = 0;
         std::vector<int> closes;
     };
@@ -28,6 +27,9 @@ class Scanner {
     };
 
     Scanner(Runner& runner, const Request& request);
+
+    // After how many entries a job hands back what it has not begun. Any thread may set this.
+    void set_budget(unsigned entries);
 
     // New parts hang from the roots: done if the job got to them, else queued or held.
     Outcome run(const Job& job);

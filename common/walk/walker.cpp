@@ -13,9 +13,9 @@ namespace {
 
 constexpr size_t most_ahead_bytes = 12 << 20;
 constexpr size_t most_roots = 128;
-// Entries a job. The first is short: a walk that outlasts it is worth a thread, and should not
-// wait long for it.
-constexpr unsigned first_budget = 256;
+// Entries a job. It is short while a thread has nothing to do, and at first: a walk that outlasts
+// one such job is worth a thread, and should not wait long for it.
+constexpr unsigned short_budget = 256;
 constexpr unsigned full_budget = 2048;
 
 // Whether this thread has slept far more often than the walker's own lock could explain, since it
@@ -69,7 +69,7 @@ void Walker::wait(const PartPtr& part) {
     while (part->state_ != Part::State::done) {
         const auto place = part->state_ == Part::State::queued ? part->place_ : next_work();
         if (place == queue_.end()) {
-            changed_.wait(lock);
+            wait_for_work(lock);
         } else {
             work(lock, scanner_, place);
         }
@@ -88,11 +88,19 @@ void Walker::help(Runner& runner) {
     while (!stopping_) {
         const auto place = next_work();
         if (place == queue_.end()) {
-            changed_.wait(lock);
+            wait_for_work(lock);
         } else {
             work(lock, scanner, place);
         }
     }
+}
+
+// If the queue is empty, the work that is left lies inside the running jobs: make them give it up.
+void Walker::wait_for_work(Lock& lock) {
+    if (ahead_bytes_ < most_ahead_bytes) {
+        for (Scanner* scanner : busy_) scanner->set_budget(short_budget);
+    }
+    changed_.wait(lock);
 }
 
 Walker::Place Walker::next_work() {
@@ -117,18 +125,18 @@ std::vector<PartPtr> Walker::claim(Place first) {
 }
 
 void Walker::work(Lock& lock, Scanner& scanner, Place first) {
-    Scanner::Job job = {.roots = claim(first),
-                        .budget = seen_ < first_budget ? first_budget : full_budget,
-                        .descriptors = descriptors_.allowance()};
+    Scanner::Job job = {.roots = claim(first), .descriptors = descriptors_.allowance()};
+    scanner.set_budget(seen_ < short_budget ? short_budget : full_budget);
+    busy_.push_back(&scanner);
     Directory& base = job.roots.front()->base();
     // The scanner may put parts before this one, which is in the queue already.
     const PartPtr following = job.roots.front()->next;
     job.fd = descriptors_.begin_job(base, job.closes);
     if (job.fd == -1) job.error = errno;
     const bool grow =
-        threads_ < wanted_threads_ && seen_ >= first_budget && next_work() != queue_.end();
+        threads_ < wanted_threads_ && seen_ >= short_budget && next_work() != queue_.end();
     if (grow) threads_++;
-    const bool watch = seen_ >= first_budget && wanted_threads_ < descriptors_.threads();
+    const bool watch = seen_ >= short_budget && wanted_threads_ < descriptors_.threads();
 
     lock.unlock();
     if (grow) crew_.grow();
@@ -136,6 +144,7 @@ void Walker::work(Lock& lock, Scanner& scanner, Place first) {
     seen_ += outcome.seen;
     const bool waited = watch && has_waited_for_storage();
     lock.lock();
+    std::erase(busy_, &scanner);
     if (waited) wanted_threads_ = descriptors_.threads();
 
     std::vector<PartPtr> abandoned;

@@ -3,7 +3,8 @@
 // One thread, the consumer, asks for directories in the order that it prints them. The others
 // read ahead of it. All that is known and not yet read waits in one queue, in depth-first order; an
 // idle thread takes the earliest work there, whoever found it, and puts what it leaves undone in
-// the same place. A job lasts a millisecond or two, so one lock is enough, and the threads stay
+// the same place. If it finds none, it steals: it cuts the running jobs short, and takes what they
+// had yet to enter. A job lasts a few milliseconds, so one lock is enough, and the threads stay
 // close to the consumer, which keeps the results that wait for it few. Past a limit on those, they
 // rest. While the consumer waits it works like the others.
 #pragma once
@@ -39,6 +40,7 @@ class Walker {
     using Place = std::list<PartPtr>::iterator;
 
     void help(Runner& runner);
+    void wait_for_work(Lock& lock);
     // Where the earliest work that may be read ahead is, or the end of the queue.
     Place next_work();
     void work(Lock& lock, Scanner& scanner, Place first);
@@ -56,6 +58,7 @@ class Walker {
     std::mutex mutex_;
     std::condition_variable changed_;
     std::list<PartPtr> queue_;  // running parts stay in it, to mark their place
+    std::vector<Scanner*> busy_;
     size_t ahead_bytes_ = 0;
     bool stopping_ = false;
     Descriptors descriptors_;
