@@ -1,6 +1,8 @@
 #include "common/run/crew.h"
 
 #include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -23,6 +25,18 @@ void grow_descriptor_table() {
         fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, std::min<rlim_t>(limit.rlim_cur, 1024) - 1));
 }
 
+// A new thread often queues behind its creator for milliseconds, until the scheduler notices an
+// idle CPU. Barring it from this CPU for a moment moves it at once.
+void move_to_another_cpu(std::thread& thread) {
+    cpu_set_t all;
+    const int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof all, &all) != 0) return;
+    cpu_set_t others = all;
+    CPU_CLR(here, &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof all, &all);
+}
+
 }  // namespace
 
 Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
@@ -34,7 +48,7 @@ void Crew::grow() {
     if (room_ == 0) return;
     if (helpers_.empty()) grow_descriptor_table();
     try {
-        helpers_.emplace_back([this] { help(); });
+        move_to_another_cpu(helpers_.emplace_back([this] { help(); }));
         room_--;
     } catch (const std::system_error&) {
         room_ = 0;
@@ -43,6 +57,9 @@ void Crew::grow() {
 
 void Crew::help() {
     try {
+        // Until grow() has given this thread its CPUs back, it must not pass them on, or end.
+        mutex_.lock();
+        mutex_.unlock();
         take_own_credentials();
         if (const auto runner = engine_.spare_runner(kind_)) {
             work_(*runner);
