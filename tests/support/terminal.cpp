@@ -49,6 +49,8 @@ Result Terminal::run(const Command& command, bool with_stderr) {
     close(std::exchange(slave_, -1));
     Result result = {.out = read_all(master_)};
     result.status = finish(child);
+    // The kernel can report the hang-up while the command's last write is still on its way.
+    result.out += read_all(master_);
     lseek(err, 0, SEEK_SET);
     result.err = read_all(err);
     close(err);
