@@ -1,0 +1,5 @@
+add_subdirectory(archive)
+add_subdirectory(cli)
+add_subdirectory(decode)
+add_subdirectory(extract)
+add_subdirectory(select)

@@ -1,0 +1,63 @@
+// One member of an archive, with all its extended headers applied.
+#pragma once
+
+#include <cstdint>
+#include <ctime>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ac::tarx {
+
+// What extraction makes of a member.
+enum class Kind {
+    file,  // also sparse, contiguous and unknown types
+    directory,
+    hard_link,
+    symlink,
+    character_device,
+    block_device,
+    fifo,
+    volume_label,  // nothing is extracted
+    continuation,  // the rest of a file from another volume: an error to extract
+};
+
+// A stretch of a sparse file that the archive holds data for.
+struct Extent {
+    uint64_t offset;
+    uint64_t size;
+};
+
+struct ExtendedAttribute {
+    std::string name;
+    std::string value;
+};
+
+struct Member {
+    Kind kind = Kind::file;
+    char type_flag = '0';  // as in the header
+    std::string name;      // as stored, trailing slashes too; no NUL
+    std::string link;      // no NUL
+    uint32_t mode = 0;     // the low twelve bits
+    uint32_t uid = 0;
+    uint32_t gid = 0;
+    std::string user;  // empty if the archive has no name
+    std::string group;
+    timespec modified{};
+    std::optional<timespec> accessed;
+    uint32_t device_major = 0;
+    uint32_t device_minor = 0;
+
+    uint64_t size = 0;    // of the file, holes included
+    uint64_t stored = 0;  // bytes of data at the input's position, without padding
+    // If sparse: the extents, whose sizes add up to no more than `stored`. Each starts on a block.
+    bool sparse = false;
+    std::vector<Extent> extents;
+
+    std::vector<ExtendedAttribute> attributes;
+    std::optional<std::string> access_acl;  // as text
+    std::optional<std::string> default_acl;
+    std::optional<std::string> security_context;
+};
+
+}  // namespace ac::tarx

@@ -1,0 +1,43 @@
+// All that the command line and TAR_OPTIONS say.
+#pragma once
+
+#include <span>
+
+#include "common/run/mode.h"
+#include "utils/tarx/archive/listing.h"
+#include "utils/tarx/archive/reader.h"
+#include "utils/tarx/cli/checkpoints.h"
+#include "utils/tarx/extract/settings.h"
+#include "utils/tarx/select/renamer.h"
+#include "utils/tarx/select/selection.h"
+
+namespace ac::tarx {
+
+enum class Operation { list, extract };
+
+struct Settings {
+    Operation operation = Operation::list;
+    std::string archive = "-";          // -f, or $TAPE
+    std::optional<std::string> filter;  // -I
+    bool said_compressed = false;       // -z, -j and their kin
+    bool may_seek = true;               // --no-seek
+    bool to_stdout = false;             // -O
+    bool show_transformed_names = false;
+    bool totals = false;
+    bool progress = false;
+    Warnings warnings;
+    Quoting quoting;
+
+    ReaderSettings reader;
+    ListingSettings listing;
+    SelectionSettings selection;
+    RenameSettings rename;
+    ExtractSettings extract;
+    CheckpointSettings checkpoints;
+    RunOptions run;
+};
+
+// Throws UsageError, Error or Answered.
+Settings parse_settings(std::span<char*> arguments);
+
+}  // namespace ac::tarx

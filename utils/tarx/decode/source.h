@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+#include "common/io/diagnostics.h"
+
+namespace ac::tarx {
+
+// A stream that cannot be read on: an I/O error, or compressed data that is damaged or cut short.
+class StreamError : public Error {
+  public:
+    using Error::Error;
+};
+
+// A stream of bytes: the archive's file, or a decoder on top of it.
+class Source {
+  public:
+    virtual ~Source() = default;
+
+    // Up to SIZE bytes, and none only at the end. A decoder returns what it has before it waits
+    // for more input, and before it throws StreamError.
+    virtual size_t read(char* into, size_t size) = 0;
+
+    // Called once the archive's end marker has been read. Throws StreamError if the rest of the
+    // stream is not in order.
+    virtual void finish() {}
+};
+
+}  // namespace ac::tarx

@@ -1,0 +1,43 @@
+// The options that decide what extraction leaves on disk.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ac::tarx {
+
+// What to do with a file that is in a member's way.
+enum class OldFiles {
+    replace,           // the default, and --overwrite-dir
+    no_overwrite_dir,  // the same, but a directory keeps its metadata
+    overwrite,
+    unlink_first,
+    keep,
+    skip,
+    keep_newer,
+};
+
+struct ExtractSettings {
+    OldFiles old_files = OldFiles::replace;
+    bool recursive_unlink = false;
+    bool keep_directory_symlink = false;
+    bool dereference = false;     // -h
+    bool absolute_names = false;  // -P
+    bool touch = false;           // -m
+    bool delay_directory_restore = false;
+
+    // Both default to whether the user is root.
+    bool same_owner = false;
+    bool same_permissions = false;
+    bool numeric_owner = false;
+
+    bool xattrs = false;
+    std::vector<std::string> xattrs_include;
+    std::vector<std::string> xattrs_exclude;
+    bool acls = false;
+    bool selinux = false;
+};
+
+}  // namespace ac::tarx
