@@ -1,5 +1,6 @@
 add_library(test_support STATIC EXCLUDE_FROM_ALL
-  command.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp temp_dir.cpp terminal.cpp)
+  command.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp tar_builder.cpp
+  temp_dir.cpp terminal.cpp)
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}")
