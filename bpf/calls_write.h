@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+// The calls that create and change files, by the rules of bpf/calls.h. A parameter called
+// `address` is one in the caller's memory, which need not lie in the window.
+#pragma once
+
+#include <linux/openat2.h>
+
+#include "bpf/calls.h"
+
+#ifndef __bpf__
+#include "bpf/native_paths.h"
+#endif
+
+// Opens the directory PATH beneath ANCHOR, for use as a dirfd, by a way without symlinks. SCRATCH
+// is room in the window.
+AC_INLINE long ac_open_beneath(struct ac_run* run, int anchor, const char* path,
+                               struct open_how* scratch) {
+#ifdef __bpf__
+    scratch->flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
+    scratch->mode = 0;
+    scratch->resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS;
+    return anycall_openat2(anchor, ac_address(run, path), ac_address(run, scratch),
+                           sizeof *scratch);
+#else
+    (void)scratch;
+    return ac_count(run, ac_native_open_beneath(anchor, path));
+#endif
+}
+
+AC_INLINE long ac_mkdirat(struct ac_run* run, int dirfd, const char* path, __u32 mode) {
+    return AC_CALL(run, mkdirat, dirfd, ac_address(run, path), mode);
+}
+
+AC_INLINE long ac_mknodat(struct ac_run* run, int dirfd, const char* path, __u32 mode,
+                          __u32 device) {
+    return AC_CALL(run, mknodat, dirfd, ac_address(run, path), mode, device);
+}
+
+AC_INLINE long ac_symlinkat(struct ac_run* run, const char* text, int dirfd, const char* path) {
+    return AC_CALL(run, symlinkat, ac_address(run, text), dirfd, ac_address(run, path));
+}
+
+AC_INLINE long ac_linkat(struct ac_run* run, int old_dirfd, const char* old_path, int dirfd,
+                         const char* path) {
+    return AC_CALL(run, linkat, old_dirfd, ac_address(run, old_path), dirfd, ac_address(run, path),
+                   0);
+}
+
+AC_INLINE long ac_unlinkat(struct ac_run* run, int dirfd, const char* path, int flags) {
+    return AC_CALL(run, unlinkat, dirfd, ac_address(run, path), flags);
+}
+
+AC_INLINE long ac_pwrite(struct ac_run* run, int fd, __u64 address, __u64 count, __s64 offset) {
+    return AC_CALL(run, pwrite64, fd, address, count, offset);
+}
+
+// These two write at the file position of TO, and advance *OFFSET.
+AC_INLINE long ac_copy_file_range(struct ac_run* run, int from, __u64* offset, int to,
+                                  __u64 count) {
+#ifdef __bpf__
+    return anycall_copy_file_range(from, ac_address(run, offset), to, 0, count);
+#else
+    return AC_CALL(run, copy_file_range, from, offset, to, NULL, count, 0);
+#endif
+}
+
+AC_INLINE long ac_sendfile(struct ac_run* run, int from, __u64* offset, int to, __u64 count) {
+#ifdef __bpf__
+    return anycall_sendfile64(to, from, ac_address(run, offset), count);
+#else
+    return AC_CALL(run, sendfile, to, from, offset, count);
+#endif
+}
+
+AC_INLINE long ac_ftruncate(struct ac_run* run, int fd, __s64 length) {
+    return AC_CALL(run, ftruncate, fd, length);
+}
+
+AC_INLINE long ac_fsetxattr(struct ac_run* run, int fd, const char* name, __u64 address,
+                            __u64 size) {
+    return AC_CALL(run, fsetxattr, fd, ac_address(run, name), address, size, 0);
+}
+
+AC_INLINE long ac_fchown(struct ac_run* run, int fd, __u32 user, __u32 group) {
+    return AC_CALL(run, fchown, fd, user, group);
+}
+
+AC_INLINE long ac_fchmod(struct ac_run* run, int fd, __u32 mode) {
+    return AC_CALL(run, fchmod, fd, mode);
+}
+
+// TIMES is two timespecs.
+AC_INLINE long ac_futimens(struct ac_run* run, int fd, const void* times) {
+    return AC_CALL(run, utimensat, fd, (__u64)0, ac_address(run, times), 0);
+}
+
+// The same three by name. None follows a symlink.
+AC_INLINE long ac_lchownat(struct ac_run* run, int dirfd, const char* path, __u32 user,
+                           __u32 group) {
+    return AC_CALL(run, fchownat, dirfd, ac_address(run, path), user, group, AT_SYMLINK_NOFOLLOW);
+}
+
+AC_INLINE long ac_lchmodat(struct ac_run* run, int dirfd, const char* path, __u32 mode) {
+#ifdef __bpf__
+    return anycall_fchmodat2(dirfd, ac_address(run, path), mode, AT_SYMLINK_NOFOLLOW);
+#else
+    return ac_count(run, ac_native_lchmodat(dirfd, path, mode));
+#endif
+}
+
+AC_INLINE long ac_lutimensat(struct ac_run* run, int dirfd, const char* path, const void* times) {
+    return AC_CALL(run, utimensat, dirfd, ac_address(run, path), ac_address(run, times),
+                   AT_SYMLINK_NOFOLLOW);
+}
