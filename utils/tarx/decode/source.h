@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 
 #include "common/io/diagnostics.h"
 
@@ -21,9 +22,16 @@ class Source {
     // for more input, and before it throws StreamError.
     virtual size_t read(char* into, size_t size) = 0;
 
+    // False if read would have to wait, as on an empty pipe. A decoder that has work under way
+    // reads ahead only while this holds.
+    virtual bool ready() { return true; }
+
     // Called once the archive's end marker has been read. Throws StreamError if the rest of the
     // stream is not in order.
     virtual void finish() {}
+
+    // After finish: what the user should be told though it is no error, or nothing.
+    virtual std::string_view warning() const { return {}; }
 };
 
 }  // namespace ac::tarx

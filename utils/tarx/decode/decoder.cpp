@@ -1,0 +1,27 @@
+#include "utils/tarx/decode/decoder.h"
+
+#include <stdexcept>
+
+#include "utils/tarx/decode/codec.h"
+
+namespace ac::tarx {
+
+std::unique_ptr<Source> make_decoder(Compression format, std::string_view head, Source& raw,
+                                     unsigned threads) {
+    Feed feed(head, raw);
+    switch (format) {
+        case Compression::gzip: return make_gzip(std::move(feed));
+        case Compression::bzip2: return make_bzip2(std::move(feed));
+        case Compression::xz: return make_xz(std::move(feed), threads);
+        case Compression::lzma: return make_lzma(std::move(feed));
+        case Compression::zstd: return make_zstd(std::move(feed));
+        case Compression::lz4: return make_lz4(std::move(feed));
+        case Compression::lzip: return make_lzip(std::move(feed));
+        case Compression::lzop: return make_lzop(std::move(feed));
+        case Compression::compress: return make_compress(std::move(feed));
+        case Compression::none: break;
+    }
+    throw std::invalid_argument("an uncompressed stream has no decoder");
+}
+
+}  // namespace ac::tarx

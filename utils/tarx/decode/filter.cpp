@@ -1,0 +1,172 @@
+// Decompression by another program: the one that -I names, and lzop.
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <wordexp.h>
+
+#include <csignal>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/format/quote.h"
+#include "common/io/descriptors.h"
+#include "utils/tarx/decode/codec.h"
+#include "utils/tarx/decode/decoder.h"
+
+namespace ac::tarx {
+namespace {
+
+using Words = std::vector<std::string>;
+
+std::string cannot_exec(std::string_view name) {
+    return quote(name, QuotingStyle::escape, AsciiSet(":")) + ": Cannot exec";
+}
+
+// Quotes and variables work as in a shell, but no shell runs: there are no pipelines.
+Words split_command(const std::string& command) {
+    wordexp_t found{};
+    if (wordexp(command.c_str(), &found, WRDE_NOCMD) != 0) {
+        throw StreamError(cannot_exec(command) + ": Not a simple command");
+    }
+    Words words(found.we_wordv, found.we_wordv + found.we_wordc);
+    wordfree(&found);
+    if (words.empty()) words.emplace_back();
+    return words;
+}
+
+// Returns 0 or an errno.
+int spawn(pid_t& child, Words words, int input, int output) {
+    std::vector<char*> argv(words.size() + 1);
+    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+class Filter final : public Source {
+  public:
+    Filter(Words words, int input) {
+        int ends[2];
+        if (pipe2(ends, O_CLOEXEC) != 0) throw StreamError(with_cause("Cannot pipe", errno));
+        output_.reset(ends[0]);
+        const UniqueFd childs_end(ends[1]);
+        // If SIGCHLD is ignored, as our parent may have left it, the child's status is lost.
+        signal(SIGCHLD, SIG_DFL);
+        const std::string name = words.front();
+        words.emplace_back("-d");
+        int error = spawn(child_, words, input, childs_end.get());
+        if (error == ENOEXEC) {  // a script without #!
+            words.insert(words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
+            error = spawn(child_, words, input, childs_end.get());
+        }
+        if (error != 0) throw StreamError(with_cause(cannot_exec(name), error));
+    }
+
+    // The child may be waiting for input that never comes.
+    ~Filter() override {
+        if (status_) return;
+        kill(child_, SIGKILL);
+        wait();
+    }
+
+    size_t read(char* into, size_t size) override {
+        const ssize_t got = read_some(output_.get(), into, size);
+        if (got < 0) throw StreamError(with_cause("Cannot read", static_cast<int>(-got)));
+        if (got == 0 && size > 0) check_status();
+        return got;
+    }
+
+    void finish() override { discard_rest(*this); }
+
+    int output() const { return output_.get(); }
+
+  private:
+    int wait() {
+        if (!status_) uninterrupted([&] { return waitpid(child_, &status_.emplace(), 0); });
+        return *status_;
+    }
+
+    void check_status() {
+        const int status = wait();
+        if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE) {
+            throw StreamError("Child died with signal " + std::to_string(WTERMSIG(status)));
+        }
+        if (WIFEXITED(status) && WEXITSTATUS(status) != 0) {
+            throw StreamError("Child returned status " + std::to_string(WEXITSTATUS(status)));
+        }
+    }
+
+    UniqueFd output_;
+    pid_t child_ = 0;
+    std::optional<int> status_;
+};
+
+// A filter whose input passes through us, because its first bytes have been read already.
+class FedFilter final : public Source {
+  public:
+    FedFilter(const Words& words, Feed feed) : feed_(std::move(feed)) {
+        // Unlike a pipe, a socket can be written to without the risk of SIGPIPE.
+        int ends[2];
+        if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+            throw StreamError(with_cause("Cannot pipe", errno));
+        }
+        input_.reset(ends[0]);
+        const UniqueFd childs_end(ends[1]);
+        filter_.emplace(words, childs_end.get());
+    }
+
+    size_t read(char* into, size_t size) override {
+        while (input_ && !has_output()) pass_input();
+        return filter_->read(into, size);
+    }
+
+    void finish() override { discard_rest(*this); }
+
+  private:
+    // Nothing tells whether the child is at work or starved: this is its time to answer before
+    // we wait for input.
+    static constexpr int patience_ms = 50;
+
+    bool has_output() {
+        const bool fed = feed_.size() > 0;
+        pollfd watched[] = {{filter_->output(), POLLIN}, {fed ? input_.get() : -1, POLLOUT}};
+        const int idle_ms = fed || feed_.can_fill_at_once() ? 0 : patience_ms;
+        uninterrupted([&] { return poll(watched, 2, fed ? -1 : idle_ms); });
+        return watched[0].revents != 0;
+    }
+
+    void pass_input() {
+        if (feed_.peek(1).empty()) return input_.reset();
+        const ssize_t sent =
+            send(input_.get(), feed_.data(), feed_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (sent >= 0) {
+            feed_.consume(sent);
+        } else if (errno != EAGAIN && errno != EINTR) {
+            input_.reset();  // the child has gone, and its status says why
+        }
+    }
+
+    Feed feed_;
+    UniqueFd input_;
+    std::optional<Filter> filter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> make_filter(const std::string& command, int fd) {
+    return std::make_unique<Filter>(split_command(command), fd);
+}
+
+std::unique_ptr<Source> make_lzop(Feed feed) {
+    return std::make_unique<FedFilter>(Words{"lzop"}, std::move(feed));
+}
+
+}  // namespace ac::tarx
