@@ -4,7 +4,7 @@
 
 namespace ac {
 
-TimestampFormatter::TimestampFormatter(std::string_view format) {
+TimestampFormatter::TimestampFormatter(std::string_view format, Zone zone) : zone_(zone) {
     while (!format.empty()) {
         if (format[0] == '%' && !format.starts_with("%%")) {
             parts_.push_back({parse_time_field(format), {}});
@@ -18,7 +18,7 @@ TimestampFormatter::TimestampFormatter(std::string_view format) {
 
 bool TimestampFormatter::remember(time_t second) {
     tm local{};
-    if (localtime_r(&second, &local) == nullptr) return false;
+    if ((zone_ == Zone::utc ? gmtime_r : localtime_r)(&second, &local) == nullptr) return false;
     second_ = second;
     text_ = prefix_;
     gaps_.clear();

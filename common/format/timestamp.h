@@ -16,7 +16,9 @@ namespace ac {
 // together were often written together. Give each thread its own copy.
 class TimestampFormatter {
   public:
-    explicit TimestampFormatter(std::string_view format);
+    enum class Zone { local, utc };
+
+    explicit TimestampFormatter(std::string_view format, Zone zone = Zone::local);
 
     // If the year is too large to represent, appends the count of seconds, as du and ls do, and
     // returns false.
@@ -35,6 +37,7 @@ class TimestampFormatter {
 
     bool remember(time_t second);
 
+    Zone zone_;
     std::string prefix_;
     std::vector<Part> parts_;
 
