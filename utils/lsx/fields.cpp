@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "common/format/permissions.h"
 #include "common/format/width.h"
 #include "utils/lsx/text.h"
 
@@ -51,18 +52,14 @@ void append_account(std::string& out, const File& file, Accounts& accounts, uint
 }
 
 void append_mode(std::string& out, const File& file, bool with_mark) {
-    char text[] = "?????????? ";
-    text[0] = type_letter(file.mode);
+    out += type_letter(file.mode);
     if (file.has_status) {
-        for (int bit = 0; bit < 9; bit++) {
-            text[1 + bit] = (file.mode & (S_IRUSR >> bit)) != 0 ? "rwx"[bit % 3] : '-';
-        }
-        if ((file.mode & S_ISUID) != 0) text[3] = text[3] == 'x' ? 's' : 'S';
-        if ((file.mode & S_ISGID) != 0) text[6] = text[6] == 'x' ? 's' : 'S';
-        if ((file.mode & S_ISVTX) != 0) text[9] = text[9] == 'x' ? 't' : 'T';
+        append_permissions(out, file.mode);
+    } else {
+        out += "?????????";
     }
-    text[10] = file.has_status ? static_cast<char>(file.mark) : '?';
-    out.append(text, with_mark ? 11 : 10).push_back(' ');
+    if (with_mark) out += file.has_status ? static_cast<char>(file.mark) : '?';
+    out += ' ';
 }
 
 std::string_view context_of(const File& file) {
