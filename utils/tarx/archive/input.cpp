@@ -51,7 +51,9 @@ void Input::refill(size_t size) {
         end_ = kept;
     }
     while (end_ - next_ < size) {
-        const size_t wanted = std::max(size - (end_ - next_), read_ahead_);
+        const uint64_t to_horizon = horizon_ - std::min(horizon_, position_ + (end_ - next_));
+        const size_t ahead = std::min<uint64_t>(read_ahead_, to_horizon);
+        const size_t wanted = std::max(size - (end_ - next_), ahead);
         const size_t got = read(chunk_.get() + end_, std::min(wanted, chunk_size - end_));
         if (got == 0) return;
         end_ += got;
@@ -72,8 +74,12 @@ bool Input::skip(uint64_t size) {
             if (size > least_read_ahead) read_ahead_ = least_read_ahead;
             return size <= left;
         }
-        if (peek(1).empty()) return false;
+        if (peek(std::min<uint64_t>(size, least_read_ahead)).empty()) return false;
     }
+}
+
+void Input::leave() const {
+    if (file_) lseek(file_->fd, static_cast<off_t>(file_->start + position_), SEEK_SET);
 }
 
 }  // namespace ac::tarx

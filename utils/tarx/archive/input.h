@@ -29,7 +29,7 @@ class Input {
     Input(Source& source, std::string_view head = {}, std::optional<Seekable> file = {});
 
     // All the bytes at hand: at least SIZE, which is at most chunk_size, unless the stream ends
-    // first. They stay valid until the next peek or skip, or for as long as chunk() is held.
+    // first. They stay valid until a peek or skip goes beyond them, or while chunk() is held.
     std::string_view peek(size_t size) {
         if (end_ - next_ < size) refill(size);
         return {chunk_.get() + next_, end_ - next_};
@@ -38,6 +38,11 @@ class Input {
 
     // Passes over SIZE bytes, by seeking if it can. Returns false if the stream ends first.
     bool skip(uint64_t size);
+
+    // Reads nothing ahead past POSITION, for what follows an archive in a pipe is another's.
+    void read_ahead_to(uint64_t position) { horizon_ = position; }
+    // Moves a file's own offset to position(), for whoever shares it.
+    void leave() const;
 
     uint64_t position() const { return position_; }
     const std::optional<Seekable>& file() const { return file_; }
@@ -55,6 +60,7 @@ class Input {
     size_t end_ = 0;
     uint64_t position_ = 0;  // of next_, in the stream
     size_t read_ahead_;
+    uint64_t horizon_ = UINT64_MAX;
 };
 
 }  // namespace ac::tarx

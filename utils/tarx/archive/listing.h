@@ -1,6 +1,7 @@
 // The lines of -t and -v.
 #pragma once
 
+#include "common/format/timestamp.h"
 #include "utils/tarx/archive/member.h"
 #include "utils/tarx/messages.h"
 
@@ -20,8 +21,28 @@ class Listing {
   public:
     Listing(const ListingSettings& settings, Quoting quoting);
 
-    // Appends MEMBER's lines, with NAME in place of its own.
+    // Appends MEMBER's lines, with NAME in place of its own. Every attribute that it has is
+    // shown: remove those that --xattrs-include and --xattrs-exclude leave out.
     void append(std::string& out, const Member& member, std::string_view name);
+
+    // The line of -xvv for a parent that the archive lacks. Nothing at a lower verbosity.
+    void append_created_directory(std::string& out, uint32_t mode, std::string_view name);
+
+  private:
+    void append_line(std::string& out, const Member& member, std::string_view name);
+    void append_mark(std::string& out, const Member& member) const;
+    void append_owner_and_size(std::string& out, const Member& member);
+    void append_time(std::string& out, timespec time);
+    void append_ending(std::string& out, const Member& member) const;
+    void append_attributes(std::string& out, const Member& member) const;
+
+    ListingSettings settings_;
+    Quoting quoting_;
+    TimestampFormatter timestamps_;
+    // A column stays as wide as the widest entry so far.
+    size_t owner_and_size_width_ = 19;
+    size_t time_width_ = 16;
+    bool shown_label_ = false;
 };
 
 }  // namespace ac::tarx

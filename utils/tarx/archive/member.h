@@ -5,6 +5,7 @@
 #include <ctime>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace ac::tarx {
@@ -33,6 +34,11 @@ struct ExtendedAttribute {
     std::string value;
 };
 
+// The slash of "/" does not count.
+inline bool has_trailing_slash(std::string_view name) {
+    return name.size() > 1 && name.back() == '/';
+}
+
 struct Member {
     Kind kind = Kind::file;
     char type_flag = '0';  // as in the header
@@ -41,7 +47,9 @@ struct Member {
     uint32_t mode = 0;     // the low twelve bits
     uint32_t uid = 0;
     uint32_t gid = 0;
-    std::string user;  // empty if the archive has no name
+    // The names that override the numbers, if this machine knows them. As in GNU tar they are the
+    // header block's, never a pax record's, and empty if a pax record gives the number.
+    std::string user;
     std::string group;
     timespec modified{};
     std::optional<timespec> accessed;
@@ -51,6 +59,7 @@ struct Member {
     uint64_t size = 0;    // of the file, holes included
     uint64_t stored = 0;  // bytes of data at the input's position, without padding
     // If sparse: the extents, whose sizes add up to no more than `stored`. Each starts on a block.
+    // They may overlap, or pass `size`: write them in order, and set the size last.
     bool sparse = false;
     std::vector<Extent> extents;
 
@@ -58,6 +67,15 @@ struct Member {
     std::optional<std::string> access_acl;  // as text
     std::optional<std::string> default_acl;
     std::optional<std::string> security_context;
+
+    // What only a listing shows.
+    struct Listed {
+        std::string user;  // empty if the archive has no name
+        std::string group;
+        uint64_t size = 0;               // as the archive states it
+        uint64_t continued_at = 0;       // of a continuation
+        const Member* volume = nullptr;  // the label in a pax archive's global header
+    } listed;
 };
 
 }  // namespace ac::tarx

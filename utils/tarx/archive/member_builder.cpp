@@ -1,0 +1,177 @@
+#include "utils/tarx/archive/member_builder.h"
+
+#include <algorithm>
+
+#include "utils/tarx/archive/bounds.h"
+#include "utils/tarx/archive/pax_records.h"
+#include "utils/tarx/archive/sparse.h"
+
+namespace ac::tarx {
+namespace {
+
+Kind kind_of(char type, std::string_view name) {
+    switch (type) {
+        case '\0':
+        case '0':
+        case '7': return has_trailing_slash(name) ? Kind::directory : Kind::file;
+        case '1': return Kind::hard_link;
+        case '2': return Kind::symlink;
+        case '3': return Kind::character_device;
+        case '4': return Kind::block_device;
+        case '5':
+        case 'D': return Kind::directory;
+        case '6': return Kind::fifo;
+        case 'M': return Kind::continuation;
+        case 'V': return Kind::volume_label;
+        default: return Kind::file;
+    }
+}
+
+class Silence : public Messages {
+  public:
+    Silence() : Messages({}, {}) {}
+    void say(Type, std::string_view) override {}
+};
+
+}  // namespace
+
+bool MemberBuilder::read_extension(const Header& header, uint64_t size) {
+    const char type = header.type();
+    if (type == 'L' || type == 'K') {
+        Extension& name = type == 'L' ? long_name_ : long_link_;
+        name_limit.check(std::max<uint64_t>(size, 1) - 1);
+        name.present = false;
+        // The name ends at its NUL, even if that is in the padding.
+        read_text(round_up(size), name.text);
+        name.text.resize(before_nul(name.text).size());
+        name.present = true;
+    } else if (type == 'x' || type == 'X') {
+        extended_header_limit.check(size);
+        extended_.present = true;
+        read_text(size, extended_.text);
+    } else if (type == 'g') {
+        global_header_limit.check(size);
+        volume_.modified.tv_sec = numbers_.read(header.bytes(field::modified), number_type::time);
+        read_text(size, global_text_);
+        global_ = parse_global_header(global_text_, messages_);
+        if (global_->volume_label) set_label(*global_->volume_label);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void MemberBuilder::read_text(uint64_t size, std::string& text) {
+    text.clear();
+    text.reserve(size);
+    while (text.size() < size) {
+        const std::string_view piece = input_.peek(1).substr(0, size - text.size());
+        if (piece.empty()) throw MemberError(cut_short);
+        text += piece;
+        input_.skip(piece.size());
+    }
+    if (!input_.skip(round_up(size) - size)) throw MemberError(cut_short);
+}
+
+void MemberBuilder::set_label(std::string_view label) {
+    volume_.name = label;
+    labelled_ = true;
+}
+
+std::string_view MemberBuilder::pending_name() const {
+    std::string_view name = long_name_.present ? long_name_.text : std::string_view();
+    std::string_view text = extended_.present ? extended_.text : std::string_view();
+    Silence silence;
+    while (const auto record = PaxRecord::take(text, silence)) {
+        if (record->key == "path" || record->key == "GNU.sparse.name") name = record->value;
+        if (record->key == "GNU.sparse.name") break;
+    }
+    return name.size() <= name_limit.most ? before_nul(name) : std::string_view();
+}
+
+void MemberBuilder::read_fields(const Header& header, Member& member) {
+    const auto number = [&](Field field, const NumberType& type) {
+        return numbers_.read(header.bytes(field), type);
+    };
+    const auto narrow = [&](Field field, const NumberType& type) {
+        return static_cast<uint32_t>(number(field, type));
+    };
+    const char type = member.type_flag = header.type();
+    const bool v7 = header.format() == Format::v7;
+    const bool device = !v7 && (type == '3' || type == '4');
+
+    if (long_name_.present) {
+        member.name = long_name_.text;
+    } else {
+        header.copy_name(member.name);
+    }
+    member.link = long_link_.present ? long_link_.text : header.text(field::link);
+    member.mode = narrow(field::mode, number_type::mode) & 07777;
+    member.modified = {number(field::modified, number_type::time), 0};
+    member.uid = narrow(field::uid, number_type::uid);
+    member.gid = narrow(field::gid, number_type::gid);
+    member.listed.user = member.user = v7 ? std::string_view() : header.text(field::user);
+    member.listed.group = member.group = v7 ? std::string_view() : header.text(field::group);
+    member.device_minor = device ? narrow(field::device_minor, number_type::device_minor) : 0;
+    member.device_major = device ? narrow(field::device_major, number_type::device_major) : 0;
+    member.listed.continued_at = type == 'M' ? number(field::continued_at, number_type::count) : 0;
+}
+
+void MemberBuilder::build(const Header& header, uint64_t size, Member& member) {
+    member.accessed.reset();
+    member.extents.clear();
+    member.attributes.clear();
+    member.access_acl.reset();
+    member.default_acl.reset();
+    member.security_context.reset();
+    read_fields(header, member);
+
+    std::optional<uint64_t> sparse_size;
+    bool map_in_data = false;
+    const auto apply = [&](const PaxValues& values) {
+        values.apply(member);
+        size = values.size.value_or(size);
+    };
+    if (global_) apply(*global_);
+    if (extended_.present) {
+        const PaxValues own = parse_extended_header(extended_.text, member, messages_);
+        apply(own);
+        sparse_size = own.sparse_size;
+        map_in_data = own.sparse_version.value_or(0) > 0;
+        if (own.volume_label) set_label(*own.volume_label);
+    }
+
+    const Format format = header.format();
+    const bool pax = extended_.present && format == Format::ustar;
+    const bool map_in_header =
+        member.type_flag == 'S' && (format == Format::gnu || format == Format::star);
+    forget_pending();
+
+    member.kind = kind_of(member.type_flag, member.name);
+    member.listed.volume = pax && labelled_ ? &volume_ : nullptr;
+    member.listed.size = member.size = sparse_size.value_or(size);
+    member.sparse = map_in_header || (pax && (map_in_data || !member.extents.empty()));
+    member.stored = member.type_flag == '5' ? 0 : member.sparse ? size : member.size;
+    if (member.sparse) {
+        read_map(header, map_in_header, map_in_data, member);
+    } else {
+        member.extents.clear();
+    }
+}
+
+// A member whose map is damaged becomes an empty file.
+void MemberBuilder::read_map(const Header& header, bool in_header, bool in_data, Member& member) {
+    std::string_view fault;
+    if (in_header) {
+        if (!read_header_map(header, input_, numbers_, member)) fault = "invalid";
+    } else if (in_data && !read_data_map(input_, member)) {
+        fault = "malformed";
+    }
+    if (fault.empty() && !fit_extents(member)) fault = "invalid";
+    if (fault.empty()) return;
+    messages_.error(messages_.about(member.name, std::string(fault) + " sparse archive member"));
+    member.extents.clear();
+    member.size = 0;
+}
+
+}  // namespace ac::tarx
