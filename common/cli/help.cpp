@@ -44,8 +44,8 @@ class GnuFormatter : public CLI::Formatter {
 
 std::string value_text(const Option& option) {
     const std::string name(option.value_name);
+    if (name.empty()) return "";
     if (option.takes == Takes::optional_value) return "[=" + name + "]";
-    if (option.takes == Takes::nothing) return "";
     return (option.names.find("--") == std::string_view::npos ? " " : "=") + name;
 }
 
@@ -55,6 +55,7 @@ std::string help_text(const About& about, const std::vector<Option>& options) {
     CLI::App app;
     app.set_help_flag();
     for (const Option& option : options) {
+        if (option.help.empty()) continue;
         app.add_option(std::string(option.names))
             ->description(std::string(option.help))
             ->option_text(value_text(option))

@@ -42,6 +42,9 @@ int run_main(int argc, char** argv, int failure_status, int (*body)(std::span<ch
         return body({argv, static_cast<size_t>(argc)});
     } catch (const Answered&) {
         return 0;
+    } catch (const UsageError& error) {
+        report_exception();
+        return error.status().value_or(failure_status);
     } catch (...) {
         report_exception();
         return failure_status;

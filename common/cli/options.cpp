@@ -20,9 +20,9 @@ constexpr int first_long_code = 256;
 // The options in the form that getopt_long wants.
 class GetoptTables {
   public:
-    explicit GetoptTables(const std::vector<Option>& options) {
+    GetoptTables(const std::vector<Option>& options, bool stop_at_operand) {
         // Operands come back in order, so that argv[optind] is always the next word to be read.
-        letters_ = getenv("POSIXLY_CORRECT") != nullptr ? "+" : "-";
+        letters_ = stop_at_operand ? "+" : "-";
         for (const Option& one : options) names_.append(one.names).push_back(',');
         std::ranges::replace(names_, ',', '\0');
 
@@ -106,18 +106,31 @@ void Options::refuse(std::string_view message) {
     refused_ = true;
 }
 
+bool Options::takes_value(char letter) const {
+    const std::string name{'-', letter};
+    return std::ranges::any_of(options_, [&](const Option& one) {
+        return one.takes == Takes::value &&
+               std::ranges::count(split_at_commas(one.names), name) > 0;
+    });
+}
+
 void Options::add_help_and_version() {
     own_ = false;
-    flag("--help", "print this help and exit", [this] { answer(help_text(about_, options_)); });
+    has_help_ = true;
+    flag("--help", "print this help and exit", [this] { answer(help_text(*about_, options_)); });
     flag("--version", "print the version and exit",
-         [this] { answer(std::string(about_.name) + " " ANYCALL_VERSION "\n"); });
+         [this] { answer(std::string(about_->name) + " " ANYCALL_VERSION "\n"); });
 }
 
 std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
-    add_help_and_version();
-    const GetoptTables tables(options_);
+    if (about_ && !has_help_) add_help_and_version();
+    opterr = about_ ? 1 : 0;
+    const GetoptTables tables(options_, !take_ && getenv("POSIXLY_CORRECT") != nullptr);
     const int count = static_cast<int>(arguments.size());
     std::vector<std::string_view> operands;
+    const auto take = [&](std::string_view operand) {
+        take_ ? take_(operand) : operands.push_back(operand);
+    };
 
     for (optind = 0; count > 0;) {
         const int next = std::max(optind, 1);
@@ -126,7 +139,7 @@ std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
         const int code = getopt_long(count, arguments.data(), tables.letters(), table, &found);
         if (code == -1) break;
         if (code == operand_code) {
-            operands.emplace_back(optarg);
+            take(optarg);
         } else if (code == '?') {
             refuse("");
         } else {
@@ -137,7 +150,7 @@ std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
         }
     }
     if (refused_) throw UsageError("");
-    operands.insert(operands.end(), arguments.begin() + optind, arguments.end());
+    std::ranges::for_each(arguments.subspan(optind), take);
     return operands;
 }
 

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,7 +28,7 @@ struct Option {
     std::string_view names;  // "-a,--all"; a letter never takes an optional value
     Takes takes;
     std::string_view value_name;
-    std::string_view help;
+    std::string_view help;  // empty for an option that --help leaves out
     std::function<void(const Given&)> apply;
     bool own;  // see Options::own_options
 };
@@ -48,6 +49,8 @@ class Options {
     using Apply = std::function<void(const Given&)>;
 
     explicit Options(About about) : about_(about) {}
+    // For options that come from a file: no --help or --version, and no message about a bad one.
+    Options() = default;
 
     // Each use of an option is applied in turn, so the last one wins unless `apply` collects them.
     // Long names are listed in this order when an abbreviation is ambiguous.
@@ -66,14 +69,22 @@ class Options {
     void report_all_errors() { keep_going_ = true; }
     void refuse(std::string_view message);
 
+    // For a tool in which an option bears on the operands after it: each operand goes to TAKE in
+    // its turn, and not to the caller of parse().
+    void operands_in_order(std::function<void(std::string_view)> take) { take_ = std::move(take); }
+
+    bool takes_value(char letter) const;
+
     // Applies the options and returns the operands. Throws UsageError or Answered.
     std::vector<std::string_view> parse(std::span<char*> arguments);
 
   private:
     void add_help_and_version();
 
-    About about_;
+    std::optional<About> about_;
     std::vector<Option> options_;
+    std::function<void(std::string_view)> take_;
+    bool has_help_ = false;
     bool own_ = false;
     bool keep_going_ = false;
     bool refused_ = false;

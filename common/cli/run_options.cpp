@@ -30,12 +30,14 @@ std::optional<Given> from_environment(const char* name) {
 
 }  // namespace
 
-void add_run_options(Options& options, RunOptions& run) {
+void add_run_options(Options& options, RunOptions& run, bool (*is_gnu_mode)(std::string_view)) {
     options.own_options();
     options.value("--mode", "MODE",
                   "how to make the system calls: auto, anycall, uring (magicgrep only), burst, sys "
                   "or libc (default: $ANYCALL_MODE, or auto)",
-                  [&run](const Given& given) { set_mode(run, given); });
+                  [&run, is_gnu_mode](const Given& given) {
+                      if (is_gnu_mode == nullptr || !is_gnu_mode(given.value)) set_mode(run, given);
+                  });
     options.value("--threads", "N",
                   "use at most N threads (default: $ANYCALL_THREADS, or by the number of CPUs; "
                   "one in sys and libc)",

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
-#include <optional>
 
 #include "common/format/character.h"
 
@@ -13,17 +12,6 @@ namespace ac {
 namespace {
 
 constexpr size_t npos = std::string_view::npos;
-
-// The one string that `pattern` matches, if it has no wildcards. A final backslash is itself.
-std::optional<std::string> as_literal(std::string_view pattern) {
-    std::string literal;
-    for (size_t i = 0; i < pattern.size(); ++i) {
-        if (pattern[i] == '*' || pattern[i] == '?' || pattern[i] == '[') return std::nullopt;
-        if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
-        literal += pattern[i];
-    }
-    return literal;
-}
 
 bool is_valid_text(std::string_view text) {
     while (!text.empty()) {
@@ -62,6 +50,27 @@ bool libc_matches(const std::string& pattern, std::string_view name, int flags =
 
 }  // namespace
 
+std::optional<std::string> as_literal(std::string_view pattern) {
+    std::string literal;
+    for (size_t i = 0; i < pattern.size(); ++i) {
+        if (pattern[i] == '*' || pattern[i] == '?' || pattern[i] == '[') return std::nullopt;
+        if (pattern[i] == '\\' && i + 1 < pattern.size()) ++i;
+        literal += pattern[i];
+    }
+    return literal;
+}
+
+std::vector<std::string_view> pattern_lines(std::string_view content) {
+    std::vector<std::string_view> lines;
+    while (!content.empty()) {
+        std::string_view line = content.substr(0, content.find('\n'));
+        content.remove_prefix(std::min(line.size() + 1, content.size()));
+        while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
+        if (!line.empty()) lines.push_back(line.substr(0, line.find('\0')));
+    }
+    return lines;
+}
+
 bool matches_file_name(const std::string& pattern, std::string_view name) {
     return is_valid_text(pattern) && is_valid_text(name) &&
            libc_matches(pattern, name, FNM_PERIOD | FNM_PATHNAME);
@@ -87,12 +96,7 @@ void GlobSet::add(std::string_view pattern) {
 }
 
 void GlobSet::add_lines(std::string_view content) {
-    while (!content.empty()) {
-        std::string_view line = content.substr(0, content.find('\n'));
-        content.remove_prefix(std::min(line.size() + 1, content.size()));
-        while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
-        if (!line.empty()) add(line);
-    }
+    for (const std::string_view line : pattern_lines(content)) add(line);
 }
 
 bool GlobSet::matches(std::string_view path) const {

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_set>
@@ -19,12 +20,17 @@ namespace ac {
 // matches text that is invalid in the locale's encoding.
 bool matches_file_name(const std::string& pattern, std::string_view name);
 
+// The one string that `pattern` matches, if it has no wildcards. A final backslash is itself.
+std::optional<std::string> as_literal(std::string_view pattern);
+
+// The patterns in a file with one a line. Trailing white space is dropped and blank lines are
+// skipped. As in GNU, there are no comments, and a byte-order mark is part of the first pattern.
+std::vector<std::string_view> pattern_lines(std::string_view content);
+
 // Set the locale before adding patterns. Any number of threads may match at once.
 class GlobSet {
   public:
     void add(std::string_view pattern);
-    // One pattern a line. Trailing white space is dropped and blank lines are skipped. As in GNU,
-    // there are no comments, and a byte-order mark is part of the first pattern.
     void add_lines(std::string_view content);
 
     bool empty() const { return literals_.empty() && wildcards_.empty(); }

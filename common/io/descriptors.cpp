@@ -71,6 +71,12 @@ int read_all(int fd, std::string& into) {
     }
 }
 
+int read_named(const std::string& name, std::string& into) {
+    if (name == "-") return read_all(STDIN_FILENO, into);
+    const UniqueFd file(open(name.c_str(), O_RDONLY | O_CLOEXEC));
+    return file ? read_all(file.get(), into) : errno;
+}
+
 void reserve_standard_descriptors() {
     for (const int fd : closed_descriptors(0, STDERR_FILENO + 1)) {
         open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);

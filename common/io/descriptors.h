@@ -45,6 +45,8 @@ int write_all(int fd, std::string_view bytes);
 ssize_t read_some(int fd, char* into, size_t size);
 // Appends the rest of the file. Returns 0 or an errno.
 int read_all(int fd, std::string& into);
+// The same for a file that an option names, where "-" is stdin.
+int read_named(const std::string& name, std::string& into);
 
 // Fills a closed stdin, stdout or stderr with a descriptor that fails as a closed one does, so
 // that nothing we open takes its number.

@@ -1,6 +1,7 @@
 // Messages on stderr, and the errors that end a tool.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -16,7 +17,14 @@ class Error : public std::runtime_error {
 // The same, with a pointer to --help. The message is empty if it has been printed already.
 class UsageError : public Error {
   public:
-    using Error::Error;
+    explicit UsageError(const std::string& message, std::optional<int> status = {})
+        : Error(message), status_(status) {}
+
+    // In place of the tool's failure status.
+    std::optional<int> status() const { return status_; }
+
+  private:
+    std::optional<int> status_;
 };
 
 // "what: No such file or directory"

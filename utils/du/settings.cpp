@@ -1,8 +1,5 @@
 #include "utils/du/settings.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "common/cli/run_options.h"
 #include "common/format/choice.h"
 #include "common/format/quote.h"
@@ -187,10 +184,8 @@ void Parser::set_time(const Given& given) {
 }
 
 void Parser::exclude_from(const Given& given) {
-    const bool from_stdin = std::string_view(given.value) == "-";
-    const UniqueFd file(from_stdin ? dup(STDIN_FILENO) : open(given.value, O_RDONLY | O_CLOEXEC));
     std::string lines;
-    const int error = file ? read_all(file.get(), lines) : errno;
+    const int error = read_named(given.value, lines);
     if (error != 0) options_.refuse(with_cause(quote_if_needed(given.value), error));
     settings_.excluded.add_lines(lines);
 }
