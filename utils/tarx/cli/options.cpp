@@ -1,0 +1,216 @@
+#include "common/cli/run_options.h"
+#include "utils/tarx/cli/other_options.h"
+#include "utils/tarx/cli/parser.h"
+#include "utils/tarx/cli/values.h"
+
+namespace ac::tarx {
+namespace {
+
+constexpr About about = {
+    .name = "tarx",
+    .usage = "{-x|-t} [OPTION]... [MEMBER]...",
+    .summary = R"(Extract or list a tar archive, as GNU tar does. Compression is found by content.
+
+  tarx xf linux.tar.xz
+  tarx -tvf site.tgz --wildcards '*.html'
+  zstd -dc app.tar.zst | tarx -x -C /opt/app --strip-components=1)",
+    .details =
+        R"(-C and the options for names and patterns bear on what follows them. Options in TAR_OPTIONS come
+before those on the command line. GNU's options that mean nothing when reading, such as -a, -B, -S
+and a chmod-style --mode, are accepted; its others are refused. Exit status is 0, 2 after an error,
+or 64 for an unknown option.
+)",
+};
+
+auto setting(bool& target, bool value) {
+    return [&target, value] { target = value; };
+}
+
+}  // namespace
+
+Parser::Parser() : options_(about) {
+    add_operations();
+    add_input_options();
+    add_name_options(options_, settings_.selection.arguments);
+    options_.optional_value("--occurrence", "N",
+                            "take only the Nth copy of each named member (default 1), then stop",
+                            [this](const Given& given) {
+                                settings_.selection.occurrence =
+                                    given.value != nullptr ? parse_occurrence(given.value) : 1;
+                            });
+    add_renaming_options();
+    add_overwrite_options();
+    add_attribute_options();
+    add_output_options();
+    add_other_options(options_);
+
+    options_.own_options();
+    options_.flag("--progress", "show a bar with bytes, rate and time left on stderr",
+                  settings_.progress);
+    add_run_options(options_, settings_.run, is_chmod_mode);
+}
+
+void Parser::add_operations() {
+    options_.flag("-x,--extract,--get", "extract the members",
+                  [this] { set_operation(Operation::extract); });
+    options_.flag("-t,--list", "list the members", [this] {
+        set_operation(Operation::list);
+        settings_.listing.verbosity++;
+    });
+    options_.flag("-O,--to-stdout", "extract the files' data to stdout", settings_.to_stdout);
+}
+
+void Parser::add_input_options() {
+    Options& o = options_;
+    Settings& s = settings_;
+    const auto compressed = [this](const char* program) {
+        return [this, program] {
+            set_compression(program);
+            settings_.filter.reset();
+            settings_.said_compressed = true;
+        };
+    };
+
+    o.value("-f,--file", "ARCHIVE", "read ARCHIVE (default: $TAPE, or stdin, which is -)",
+            [this](const Given& given) {
+                settings_.archive = given.value;
+                archives_++;
+            });
+    o.flag("--force-local", "ARCHIVE is a file even if its name has a colon", force_local_);
+    o.flag("-z,--gzip,--gunzip,--ungzip", "the archive is compressed with gzip",
+           compressed("gzip"));
+    o.flag("-j,--bzip2", "with bzip2", compressed("bzip2"));
+    o.flag("-J,--xz", "with xz", compressed("xz"));
+    o.flag("--zstd", "with zstd", compressed("zstd"));
+    o.flag("--lzip", "with lzip", compressed("lzip"));
+    o.flag("--lzma", "with lzma", compressed("lzma"));
+    o.flag("--lzop", "with lzop", compressed("lzop"));
+    o.flag("-Z,--compress,--uncompress", "with compress", compressed("compress"));
+    o.value("-I,--use-compress-program", "COMMAND", "pass the archive through COMMAND -d",
+            [this](const Given& given) {
+                set_compression(given.value);
+                settings_.filter = given.value;
+                settings_.said_compressed = false;
+            });
+    o.flag("-i,--ignore-zeros", "read on past the end marker, as in joined archives",
+           s.reader.ignore_zeros);
+    o.value(
+        "-b,--blocking-factor", "N", "a record is N blocks of 512 bytes (default 20)",
+        [&s](const Given& given) { s.reader.record_size = parse_blocking_factor(given.value); });
+    o.value("--record-size", "SIZE", "a record is SIZE bytes",
+            [&s](const Given& given) { s.reader.record_size = parse_record_size(given.value); });
+    o.flag("-n,--seek", "seek over unwanted data where possible (the default)", s.may_seek);
+    o.flag("--no-seek", "read it instead", setting(s.may_seek, false));
+}
+
+void Parser::add_renaming_options() {
+    Options& o = options_;
+    RenameSettings& r = settings_.rename;
+    o.value("--strip-components", "N", "drop the first N parts of each name",
+            [&r](const Given& given) { r.strip_components = parse_strip_components(given.value); });
+    o.value("--transform,--xform", "EXPRESSION",
+            "rename by sed's s/REGEX/NEW/FLAGS; the flags are g, i, x, a number, and R, S and H "
+            "to spare names, symbolic and hard links' targets",
+            [&r](const Given& given) { r.transform.add(given.value); });
+    o.optional_value("--one-top-level", "DIR",
+                     "put all under DIR (default: the archive's name without its suffix)",
+                     [this](const Given& given) {
+                         top_level_ = {"--one-top-level", in_environment_};
+                         deduce_top_level_ = given.value == nullptr;
+                         settings_.rename.top_level = deduce_top_level_ ? "" : given.value;
+                     });
+    o.flag("-P,--absolute-names", "keep a leading / and .. in names, and write wherever they lead",
+           [this] { absolute_names_ = {"--absolute-names", in_environment_}; });
+}
+
+void Parser::add_overwrite_options() {
+    Options& o = options_;
+    ExtractSettings& e = settings_.extract;
+    const auto old_files = [this](std::string_view names, std::string_view help, OldFiles choice) {
+        const std::string_view option = names.substr(names.find("--"));
+        options_.flag(names, help, [this, choice, option] { set_old_files(choice, option); });
+    };
+    old_files("-k,--keep-old-files", "keep existing files, and fail", OldFiles::keep);
+    old_files("--skip-old-files", "keep existing files silently", OldFiles::skip);
+    old_files("--keep-newer-files", "keep those that are not older than the member",
+              OldFiles::keep_newer);
+    old_files("--overwrite", "write into existing files", OldFiles::overwrite);
+    old_files("--overwrite-dir", "set existing directories' metadata (the default)",
+              OldFiles::replace);
+    old_files("--no-overwrite-dir", "keep their metadata", OldFiles::no_overwrite_dir);
+    old_files("-U,--unlink-first", "remove each file before extracting it", OldFiles::unlink_first);
+    o.flag("--recursive-unlink", "the same, with all that is under a directory",
+           e.recursive_unlink);
+    o.flag("--keep-directory-symlink", "keep and follow existing symbolic links to directories",
+           e.keep_directory_symlink);
+    o.flag("-h,--dereference", "follow existing symbolic links", e.dereference);
+}
+
+void Parser::add_attribute_options() {
+    Options& o = options_;
+    ExtractSettings& e = settings_.extract;
+    const auto xattr_pattern = [&e](std::vector<std::string>& patterns) {
+        return [&e, &patterns](const Given& given) {
+            e.xattrs = true;
+            patterns.emplace_back(given.value);
+        };
+    };
+    o.flag("-m,--touch", "do not restore modification times", e.touch);
+    o.flag("-p,--preserve-permissions,--same-permissions",
+           "ignore the umask (the default for root)", e.same_permissions);
+    o.flag("--no-same-permissions", "apply the umask", setting(e.same_permissions, false));
+    o.flag("--same-owner", "restore owners (the default for root)", e.same_owner);
+    o.flag("-o,--no-same-owner", "extract files as yourself", setting(e.same_owner, false));
+    o.flag("--numeric-owner", "go by user and group numbers, not names", e.numeric_owner);
+    o.flag("--delay-directory-restore", "set directories' modes and times at the very end",
+           e.delay_directory_restore);
+    o.flag("--no-delay-directory-restore", "undo that", setting(e.delay_directory_restore, false));
+    o.flag("--xattrs", "restore extended attributes", e.xattrs);
+    o.flag("--no-xattrs", "undo that", setting(e.xattrs, false));
+    o.value("--xattrs-include", "PATTERN", "restore the attributes that match (default: user.*)",
+            xattr_pattern(e.xattrs_include));
+    o.value("--xattrs-exclude", "PATTERN", "leave out the attributes that match",
+            xattr_pattern(e.xattrs_exclude));
+    o.flag("--acls", "restore POSIX ACLs", e.acls);
+    o.flag("--no-acls", "undo that", setting(e.acls, false));
+    o.flag("--selinux", "restore SELinux contexts", e.selinux);
+    o.flag("--no-selinux", "undo that", setting(e.selinux, false));
+}
+
+void Parser::add_output_options() {
+    Options& o = options_;
+    Settings& s = settings_;
+    o.flag("-v,--verbose", "list the members; twice, or with -t, in full", [&s] {
+        s.listing.verbosity++;
+        s.warnings |= verbose_warnings();
+    });
+    o.flag("--full-time", "show times in full", s.listing.full_time);
+    o.flag("--utc", "list in full, with times in UTC", s.listing.utc);
+    o.flag("--show-transformed-names,--show-stored-names", "list the names as they are extracted",
+           s.show_transformed_names);
+    o.value("--quoting-style", "STYLE",
+            "literal, shell, shell-always, shell-escape, shell-escape-always, c, c-maybe, escape "
+            "(the default), locale or clocale",
+            [&s](const Given& given) { s.quoting.style = parse_quoting_style(given.value); });
+    o.value("--quote-chars", "STRING", "quote these characters too",
+            [&s](const Given& given) { s.quoting.extra += given.value; });
+    o.value("--no-quote-chars", "STRING", "undo that for these", [&s](const Given& given) {
+        for (const char c : std::string_view(given.value)) std::erase(s.quoting.extra, c);
+    });
+    o.value("--warning", "KEYWORD", "turn a warning on, or with no-KEYWORD off; also all and none",
+            [&s](const Given& given) { apply_warning(s.warnings, given.value); });
+    o.optional_value("--checkpoint", "N", "report every Nth record (default 10); .N prints dots",
+                     [this](const Given& given) { set_checkpoint(given); });
+    o.value("--checkpoint-action", "ACTION",
+            "dot, totals, echo, or echo=TEXT with %u for the record, %d the seconds, %T the totals",
+            [&s](const Given& given) {
+                s.checkpoints.actions.push_back(parse_checkpoint_action(given.value));
+            });
+    o.optional_value("--totals", "", "end with the bytes read and the rate",
+                     [&s](const Given& given) {
+                         if (given.value) throw UsageError("--totals=SIGNAL is not supported");
+                         s.totals = true;
+                     });
+}
+
+}  // namespace ac::tarx

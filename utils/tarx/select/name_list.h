@@ -1,0 +1,34 @@
+// What the name options come to, once they have been applied in order and their files read.
+#pragma once
+
+#include <span>
+
+#include "utils/tarx/messages.h"
+#include "utils/tarx/select/name_options.h"
+#include "utils/tarx/select/patterns.h"
+
+namespace ac::tarx {
+
+struct NameList {
+    struct Name {
+        std::string text;
+        MatchRules rules;
+        size_t directories;  // how many came before it
+    };
+
+    std::vector<Name> names;
+    std::vector<std::string> directories;
+    Patterns excluded;
+    bool wildcards_chosen = false;  // by --wildcards or --no-wildcards
+};
+
+// Throws Error if a file cannot be read.
+NameList read_name_list(std::span<const NameArgument> arguments, Messages& messages);
+
+// NAME without slashes at its end, though "/" stays.
+inline std::string_view without_final_slashes(std::string_view name) {
+    while (name.size() > 1 && name.back() == '/') name.remove_suffix(1);
+    return name;
+}
+
+}  // namespace ac::tarx
