@@ -21,12 +21,12 @@ Strings parse(Strings words, bool report_all = false) {
     };
     Options options({"tool", "[FILE]...", "Does things.", ""});
     options.flag("-a,--all", "", [&] { log.emplace_back("all"); });
-    options.value("-t,--threshold", "N", "", note);
-    options.optional_value("--time", "WORD", "", note);
+    options.value("-t,--threshold", "N", "a number", note);
+    options.optional_value("--time", "WORD", "a word", note);
     options.value("--time-style", "STYLE", "", note);
     options.optional_value("-F,--classify", "WHEN", "", note);
     options.own_options();
-    options.value("--threads", "N", "", note);
+    options.value("--threads", "N", "a number", note);
     if (report_all) options.report_all_errors();
 
     words.insert(words.begin(), "tool");
@@ -93,6 +93,21 @@ TEST(Options, HelpComesFromTheDefinitions) {
     for (const char* line : {"  -t, --threshold=N", "      --time[=WORD]", "      --threads=N"}) {
         EXPECT_THAT(help, HasSubstr(line));
     }
+    EXPECT_THAT(help, testing::Not(HasSubstr("--classify")));
+}
+
+TEST(Options, OperandsCanComeInTheirTurn) {
+    Strings log;
+    Options options;
+    options.flag("-a", "", [&] { log.emplace_back("all"); });
+    options.operands_in_order([&](std::string_view operand) { log.emplace_back(operand); });
+    Strings words = {"tool", "x", "-a", "y", "--", "-a"};
+    std::vector<char*> argv;
+    for (std::string& word : words) argv.push_back(word.data());
+    setenv("POSIXLY_CORRECT", "", 1);
+    EXPECT_THAT(options.parse(argv), ElementsAre());
+    unsetenv("POSIXLY_CORRECT");
+    EXPECT_THAT(log, ElementsAre("x", "all", "y", "-a"));
 }
 
 TEST(Options, NumbersAreWholeAndInRange) {

@@ -1,5 +1,7 @@
 #include "utils/tarx/cli/other_options.h"
 
+#include <algorithm>
+
 #include "common/format/choice.h"
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
@@ -10,8 +12,7 @@ namespace {
 
 using Names = std::initializer_list<std::string_view>;
 
-constexpr Choice<int> formats[] = {{"v7", 0},  {"oldgnu", 1}, {"ustar", 2},
-                                   {"gnu", 3}, {"pax", 4},    {"posix", 4}};
+constexpr std::string_view formats[] = {"v7", "oldgnu", "ustar", "gnu", "pax", "posix"};
 constexpr Choice<int> sort_orders[] = {{"none", 0}, {"name", 1}, {"inode", 2}};
 constexpr Choice<int> hole_detections[] = {{"raw", 0}, {"seek", 1}};
 constexpr Choice<int> atime_methods[] = {{"replace", 0}, {"system", 1}};
@@ -46,7 +47,10 @@ void add_ignored(Options& o) {
                                               "--rmt-command", "--rsh-command"}) {
         o.value(names, "", "", [](const Given&) {});
     }
-    o.value("-H,--format", "", "", one_of(formats));
+    o.value("-H,--format", "", "", [](const Given& given) {
+        if (std::ranges::count(formats, given.value) > 0) return;
+        throw UsageError(quote_if_needed(given.value) + ": Invalid archive format");
+    });
     o.value("--sort", "", "", one_of(sort_orders));
     o.value("--hole-detection", "", "", one_of(hole_detections));
     o.optional_value("--atime-preserve", "", "", one_of(atime_methods));
