@@ -1,0 +1,79 @@
+// The two baselines. They differ from burst only in how the data gets into a file: by plain reads
+// and writes, or through stdio.
+#include "utils/tarx/extract/job.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "bpf/unpack.h"
+#include "common/io/descriptors.h"
+
+namespace ac::tarx {
+namespace {
+
+void run_up_to(unpack_window& window, uint32_t end, Counts& counts) {
+    const uint32_t count = std::exchange(window.count, end);
+    __u64 calls = 0;
+    while (unpack_program.run(&window, &calls) == AC_AGAIN) {
+    }
+    window.count = count;
+    counts.transitions += calls;
+    counts.kernel_calls += calls;
+}
+
+void unpack_by_system_calls(void* memory, Counts& counts) {
+    auto& window = *static_cast<unpack_window*>(memory);
+    window.copier = UNPACK_BY_BUFFER;
+    run_up_to(window, window.count, counts);
+}
+
+// These two return 0 or an errno, and count the calls that make a system call for certain.
+int put_data(unpack_window& window, const unpack_op& op, FILE* stream, Counts& counts) {
+    const unpack_data& data = op.data;
+    if (counts.plain(fseeko(stream, data.offset, SEEK_SET)) != 0) return errno;
+    const auto put = [&](const void* bytes, size_t size) {
+        return counts.plain(fwrite(bytes, 1, size, stream)) == size;
+    };
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the layout holds addresses as numbers
+    if (op.code == UNPACK_WRITE) return put(reinterpret_cast<void*>(data.from), data.size) ? 0 : errno;
+    for (uint64_t done = 0; done < data.size;) {
+        const size_t size = std::min<uint64_t>(data.size - done, sizeof window.buffer);
+        const auto from = static_cast<off_t>(data.from + done);
+        const ssize_t got = uninterrupted(
+            [&] { return counts.plain(pread(window.archive, window.buffer, size, from)); });
+        if (got == 0) return ENODATA;
+        if (got < 0 || !put(window.buffer, got)) return errno;
+        done += got;
+    }
+    return 0;
+}
+
+int fill_by_stream(unpack_window& window, const unpack_op& op, Counts& counts) {
+    UniqueFd copy(counts.plain(fcntl(window.member.fd, F_DUPFD_CLOEXEC, 0)));
+    FILE* stream = copy ? counts.plain(fdopen(copy.get(), "w")) : nullptr;
+    if (stream == nullptr) return errno;
+    copy.release();
+    const int error = put_data(window, op, stream, counts);
+    return counts.plain(fclose(stream)) != 0 && error == 0 ? errno : error;
+}
+
+void unpack_by_stdio(void* memory, Counts& counts) {
+    auto& window = *static_cast<unpack_window*>(memory);
+    for (uint32_t index = window.next; index < window.count; index++) {
+        unpack_op& op = window.ops[index];
+        if (op.code != UNPACK_WRITE && op.code != UNPACK_COPY) continue;
+        run_up_to(window, index, counts);
+        if (window.member.missing == 0 && window.member.unwritable == 0) {
+            op.result = -fill_by_stream(window, op, counts);
+            window.member.unwritable = op.result < 0 ? 1 : 0;
+        }
+        window.next++;
+    }
+    run_up_to(window, window.count, counts);
+}
+
+}  // namespace
+
+const JobKind unpack_job = {&unpack_program, unpack_by_system_calls, unpack_by_stdio, nullptr};
+
+}  // namespace ac::tarx

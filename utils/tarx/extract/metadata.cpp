@@ -1,0 +1,170 @@
+#include "utils/tarx/extract/metadata.h"
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+#include <linux/limits.h>
+
+#include <algorithm>
+
+#include "common/format/timestamp.h"
+#include "utils/tarx/extract/acl.h"
+#include "utils/tarx/extract/outcome.h"
+
+namespace ac::tarx {
+namespace {
+
+constexpr uint32_t special_bits = S_ISUID | S_ISGID | S_ISVTX;
+
+// An ACL sets the mode too, and must have the last word. The others need write permission.
+bool follows_mode(const ExtendedAttribute& attribute) {
+    return attribute.name.starts_with("system.");
+}
+
+std::string with_fraction(std::string text, long nanoseconds) {
+    if (nanoseconds == 0) return text;
+    text += fmt::format(".{:09}", nanoseconds);
+    return text.substr(0, text.find_last_not_of('0') + 1);
+}
+
+std::string stamp(timespec time) {
+    std::string text;
+    TimestampFormatter("%Y-%m-%d %H:%M:%S").append(text, time);
+    return with_fraction(text, time.tv_nsec);
+}
+
+void check_time(timespec time, std::string_view name, Messages& messages) {
+    if (!messages.wants(Warning::timestamp)) return;
+    if (time.tv_sec < 0) {
+        return messages.notice(messages.about(name, "implausibly old time stamp " + stamp(time)));
+    }
+    static timespec now;
+    const auto is_ahead = [&] {
+        return std::pair(time.tv_sec, time.tv_nsec) > std::pair(now.tv_sec, now.tv_nsec);
+    };
+    if (is_ahead()) clock_gettime(CLOCK_REALTIME, &now);
+    if (!is_ahead()) return;
+    const long borrow = time.tv_nsec < now.tv_nsec ? 1 : 0;
+    const std::string seconds = with_fraction(std::to_string(time.tv_sec - now.tv_sec - borrow),
+                                              time.tv_nsec - now.tv_nsec + borrow * 1'000'000'000);
+    messages.notice(messages.about(
+        name, fmt::format("time stamp {} is {} s in the future", stamp(time), seconds)));
+}
+
+}  // namespace
+
+void add_to_plan(const Metadata& metadata, bool is_open, std::string_view name, Plan& plan) {
+    const auto add_attributes = [&](bool late) {
+        for (const ExtendedAttribute& one : metadata.attributes) {
+            if (is_open && follows_mode(one) == late) plan.set_attribute(one.name, one.value);
+        }
+    };
+    // The owner is first, because a change of it drops set-ID bits and capabilities.
+    if (metadata.owner) {
+        unpack_op op = {.code = UNPACK_OWNER};
+        op.owner = *metadata.owner;
+        plan.add(op);
+    }
+    add_attributes(false);
+    if (metadata.mode) plan.add({.code = UNPACK_MODE, .mode = *metadata.mode});
+    add_attributes(true);
+    if (metadata.time) {
+        unpack_op op = {.code = UNPACK_TIME};
+        op.time = {metadata.time->tv_sec, metadata.time->tv_nsec};
+        plan.add(op);
+    }
+    plan.end();
+    if (metadata.time) check_time(*metadata.time, name, plan);
+}
+
+MetadataRules::MetadataRules(const ExtractSettings& settings, Messages& messages)
+    : settings_(settings), messages_(messages), umask_(umask(0)), self_{geteuid(), getegid()} {
+    umask(umask_in_force());
+}
+
+uint32_t MetadataRules::final_mode(const Member& member) const {
+    return settings_.same_permissions ? member.mode : member.mode & ACCESSPERMS & ~umask_;
+}
+
+// Nobody else gets in before the directory has its owner and its mode.
+uint32_t MetadataRules::directory_mode(const Member& member) const {
+    if (settings_.same_owner || settings_.same_permissions) return S_IRWXU;
+    return S_IRWXU | (member.mode & ACCESSPERMS);
+}
+
+bool MetadataRules::wants_attribute(const std::string& name) const {
+    const auto matches = [&](const std::string& pattern) {
+        return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+    };
+    const std::vector<std::string>& included = settings_.xattrs_include;
+    return (included.empty() ? name.starts_with("user.") : std::ranges::any_of(included, matches)) &&
+           std::ranges::none_of(settings_.xattrs_exclude, matches);
+}
+
+// A member without an ACL loses the one that it has inherited.
+void MetadataRules::add_acl(Metadata& metadata, const Member& member, const char* attribute,
+                            const std::optional<std::string>& text, bool plain) {
+    if (!text && plain) return;
+    if (auto value = encode_acl(text.value_or(""), accounts_)) {
+        metadata.attributes.push_back({attribute, std::move(*value)});
+    } else {
+        messages_.error(messages_.about(member.name, with_cause("Cannot read its ACL", EINVAL)));
+    }
+}
+
+Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
+    Metadata metadata;
+    if (!settings_.touch) metadata.time = member.modified;
+    if (settings_.same_owner) {
+        unpack_owner owner = {member.uid, member.gid};
+        if (!settings_.numeric_owner) {
+            owner = {accounts_.user(member.user).value_or(member.uid),
+                     accounts_.group(member.group).value_or(member.gid)};
+        }
+        if (!plain || owner.user != self_.user || owner.group != self_.group) metadata.owner = owner;
+    }
+    for (const ExtendedAttribute& attribute : member.attributes) {
+        if (!settings_.xattrs || !wants_attribute(attribute.name)) continue;
+        if (attribute.name.size() > XATTR_NAME_MAX) {
+            report_attribute(messages_, member.name, attribute.name, ERANGE);
+        } else {
+            metadata.attributes.push_back(attribute);
+        }
+    }
+    if (settings_.acls && member.kind != Kind::symlink) {
+        add_acl(metadata, member, access_acl_name, member.access_acl, plain);
+    }
+    if (settings_.acls && member.kind == Kind::directory) {
+        add_acl(metadata, member, default_acl_name, member.default_acl, plain);
+    }
+    if (settings_.selinux && member.security_context) {
+        metadata.attributes.push_back({"security.selinux", *member.security_context + '\0'});
+    }
+    return metadata;
+}
+
+MetadataRules::Creation MetadataRules::for_new(const Member& member, bool plain) {
+    Metadata metadata = all_but_mode(member, plain);
+    uint32_t mode = member.mode & (metadata.owner ? S_IRWXU : ACCESSPERMS);
+    if (!metadata.attributes.empty()) mode |= S_IWUSR;
+    const bool loses_acl = settings_.acls && !plain;
+    if (member.kind != Kind::symlink &&
+        (loses_acl || (mode & ~umask_in_force()) != final_mode(member))) {
+        metadata.mode = final_mode(member);
+    }
+    return {mode, std::move(metadata)};
+}
+
+Metadata MetadataRules::for_existing(const Member& member, uint32_t mode, bool plain) {
+    Metadata metadata = all_but_mode(member, plain);
+    const bool is_directory = member.kind == Kind::directory;
+    uint32_t wanted = final_mode(member);
+    if (is_directory && !settings_.same_permissions) wanted |= mode & special_bits;
+    // Writing to a file may have dropped its special bits.
+    if (wanted != (mode & ALLPERMS) || (!is_directory && (mode & special_bits) != 0) ||
+        (settings_.acls && !plain)) {
+        metadata.mode = wanted;
+    }
+    return metadata;
+}
+
+}  // namespace ac::tarx

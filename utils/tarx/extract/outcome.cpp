@@ -1,0 +1,102 @@
+#include "utils/tarx/extract/outcome.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "common/io/diagnostics.h"
+#include "utils/tarx/extract/acl.h"
+
+namespace ac::tarx {
+namespace {
+
+bool starts_member(const unpack_op& op) {
+    return op.code >= UNPACK_CREATE && op.code <= UNPACK_SELECT;
+}
+
+std::string what_failed(const unpack_op& op, std::string_view link) {
+    switch (op.code) {
+        case UNPACK_MKDIR: return cannot_make(Kind::directory, link);
+        case UNPACK_MKNOD: return cannot_make(S_ISFIFO(op.mode) ? Kind::fifo : Kind::block_device, link);
+        case UNPACK_SYMLINK: return cannot_make(Kind::symlink, link);
+        case UNPACK_LINK: return cannot_make(Kind::hard_link, link);
+        case UNPACK_WRITE:
+        case UNPACK_COPY: return "Cannot write";
+        case UNPACK_TRUNCATE: return "Cannot truncate";
+        case UNPACK_OWNER:
+            return fmt::format("Cannot change ownership to uid {}, gid {}", op.owner.user,
+                               op.owner.group);
+        case UNPACK_MODE: return fmt::format("Cannot change mode to {:04o}", op.mode);
+        case UNPACK_TIME: return "Cannot utime";
+        case UNPACK_IDENTIFY: return "Cannot stat";
+        case UNPACK_CLOSE: return "Cannot close";
+        default: return cannot_make(Kind::file, link);
+    }
+}
+
+// Another process has made the same directory, or a later member has taken one's place.
+bool is_harmless(const unpack_op& op, int error) {
+    if (op.code == UNPACK_MKDIR) return error == EEXIST;
+    return op.code == UNPACK_OPEN_DIRECTORY &&
+           (error == ENOENT || error == ENOTDIR || error == ELOOP);
+}
+
+void report_member(const Script& script, size_t first, std::string_view name,
+                   std::string_view link, OldFiles old_files, Messages& messages) {
+    for (const unpack_op& op : script.ops().subspan(first)) {
+        if (starts_member(op) && &op != &script.ops()[first]) return;
+        const int error = -op.result;
+        if (error == 0 || is_harmless(op, error)) continue;
+        if (op.code == UNPACK_ATTRIBUTE) {
+            report_attribute(messages, name, script.text_at(op.name), error);
+        } else if (error == EEXIST && old_files == OldFiles::skip) {
+            report_skipped(messages, name);
+        } else if (error == ENODATA && op.code == UNPACK_COPY) {
+            messages.error(messages.about(name, "Unexpected EOF in archive"));
+        } else {
+            messages.error(messages.about(name, with_cause(what_failed(op, link), error)));
+        }
+    }
+}
+
+}  // namespace
+
+std::string cannot_make(Kind kind, std::string_view link) {
+    switch (kind) {
+        case Kind::directory: return "Cannot mkdir";
+        case Kind::hard_link: return "Cannot hard link to " + quote_value(link);
+        case Kind::symlink: return "Cannot create symlink to " + quote_value(link);
+        case Kind::fifo: return "Cannot mkfifo";
+        case Kind::character_device:
+        case Kind::block_device: return "Cannot mknod";
+        default: return "Cannot open";
+    }
+}
+
+void report_attribute(Messages& messages, std::string_view name, std::string_view attribute,
+                      int error) {
+    std::string what = quote_name(attribute) + " extended attribute";
+    if (attribute == access_acl_name || attribute == default_acl_name) what = "POSIX ACLs";
+    messages.warn(Warning::xattr_write,
+                  with_cause("Cannot set " + what + " for file " + quote_name(name), error));
+}
+
+void report_skipped(Messages& messages, std::string_view name) {
+    messages.warn(Warning::existing_file, messages.about(name, "skipping existing file"));
+}
+
+void report(const Batch& batch, OldFiles old_files, Messages& messages) {
+    const std::string_view words = batch.words;
+    for (const Note& note : batch.notes) {
+        const std::string_view text = words.substr(note.start, note.size);
+        if (note.about == Note::About::nothing) {
+            messages.say(note.type, text);
+            continue;
+        }
+        report_member(note.about == Note::About::member ? batch.members : batch.directories,
+                      note.first_op, text, words.substr(note.start + note.size, note.link_size),
+                      old_files, messages);
+    }
+}
+
+}  // namespace ac::tarx

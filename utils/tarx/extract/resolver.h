@@ -1,0 +1,68 @@
+// Finds the directory that a member's name leads to, and keeps it inside the target.
+//
+// Symlinks are followed here, by their text, and never by the kernel: what reaches a script is a
+// path without any. A way may pass outside the target, as an absolute link's does, but nothing is
+// made there, and it may end there only if the options allow that.
+#pragma once
+
+#include "utils/tarx/extract/tree.h"
+
+namespace ac::tarx {
+
+// Two errors beside the errnos.
+enum { name_leads_outside = -1, link_leads_outside = -2 };
+
+// "what: cause", for any of them.
+std::string with_reason(std::string_view what, int error);
+
+// The last component of a name, never "..", and the directory that it is in.
+struct Spot {
+    Node* directory = nullptr;
+    std::string_view leaf;
+    int error = 0;  // if there is no directory
+};
+
+class Resolver {
+  public:
+    // Called for each parent that the archive has no member for.
+    using Announce = std::function<void(uint32_t mode, std::string_view name)>;
+
+    Resolver(Tree& tree, const ExtractSettings& settings, uint32_t parent_mode, Announce announce);
+
+    // Makes the parents that are missing.
+    Spot make_way(std::string_view name);
+    Spot find(std::string_view name);
+    // These two follow a symlink in the last component too. The leaf lasts until the next call.
+    Spot find_through_link(std::string_view name);
+    Found find_directory(std::string_view name);
+
+  private:
+    struct Way {
+        bool makes_parents = false;
+        unsigned links = 0;
+        bool left_by_name = false;
+        bool planted = false;
+        bool held_back = false;  // by a link that GNU tar makes only at the end
+    };
+
+    int verdict(const Way& way, const Node& node) const;
+    Found climb(const Node& node);
+    int note_link(const Node& link, Way& way) const;
+    Found descend(Node& node, std::string_view name, std::string_view leaf, Way& way, bool in_link);
+    Found walk(Node& from, std::string_view path, Way& way, bool in_link);
+    Spot locate(Node& from, std::string_view name, Way& way, bool in_link);
+    Spot checked(Spot spot, const Way& way) const;
+
+    Tree& tree_;
+    const ExtractSettings& settings_;
+    uint32_t parent_mode_;
+    Announce announce_;
+
+    std::string followed_leaf_;
+    // Most members are in the directory of the one before.
+    std::string last_parents_;
+    Node* last_directory_ = nullptr;
+    uint64_t last_generation_ = 0;
+};
+
+}  // namespace ac::tarx

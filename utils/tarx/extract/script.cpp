@@ -1,0 +1,39 @@
+#include "utils/tarx/extract/script.h"
+
+#include <algorithm>
+
+namespace ac::tarx {
+
+void Script::enter(unpack_code code, const Place& directory) {
+    if (entered_[code] == directory) return;
+    entered_[code] = directory;
+    unpack_op op = {.code = code, .name = keep(directory.c_str())};
+    op.anchor = directory.anchor;
+    add(op);
+}
+
+uint32_t Script::keep(std::string_view text) {
+    const auto offset = static_cast<uint32_t>(text_.size());
+    text_.append(text).push_back('\0');
+    return offset;
+}
+
+void Script::run(Runner& runner, int archive, Handover& handover) {
+    if (ops_.empty()) return;
+    auto& window = runner.window<unpack_window>();
+    *std::ranges::copy(ops_, window.ops).out = {.code = UNPACK_LEAVE};
+    std::ranges::copy(text_, window.text);
+    window.count = static_cast<uint32_t>(ops_.size() + 1);
+    window.next = 0;
+    window.archive = archive;
+    std::ranges::fill(window.directories, -EBADF);
+    window.copier = std::max(window.copier, handover.copier);
+    window.member = handover.member;
+
+    runner.run();
+
+    std::copy_n(window.ops, ops_.size(), ops_.begin());
+    handover = {window.member, window.copier};
+}
+
+}  // namespace ac::tarx

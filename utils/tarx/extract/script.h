@@ -1,0 +1,46 @@
+// The operations of one job, gathered outside the window so that any thread can run them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bpf/unpack.h"
+#include "common/run/runner.h"
+#include "utils/tarx/extract/place.h"
+
+namespace ac::tarx {
+
+// What a script passes to the one that goes on with its last member.
+struct Handover {
+    unpack_member member = {.fd = -1};
+    // Copying by buffer leaves the file position behind, so no later script may go back to it.
+    uint32_t copier = UNPACK_BY_RANGE;
+};
+
+class Script {
+  public:
+    bool has_room(size_t ops, size_t text) const {
+        return ops_.size() + ops < UNPACK_MAX_OPS && text_.size() + text <= UNPACK_TEXT_BYTES;
+    }
+
+    // CODE is UNPACK_ENTER or UNPACK_ENTER_SOURCE. Adds nothing if the script is there already.
+    void enter(unpack_code code, const Place& directory);
+    // Returns the offset of a copy in the script's text.
+    uint32_t keep(std::string_view text);
+    void add(const unpack_op& op) { ops_.push_back(op); }
+
+    // Leaves the results in ops().
+    void run(Runner& runner, int archive, Handover& handover);
+
+    std::span<const unpack_op> ops() const { return ops_; }
+    const char* text_at(uint32_t offset) const { return &text_[offset]; }
+
+  private:
+    std::vector<unpack_op> ops_;
+    std::string text_;
+    Place entered_[2];
+};
+
+}  // namespace ac::tarx

@@ -1,0 +1,33 @@
+#include "utils/tarx/targets.h"
+
+#include <fcntl.h>
+
+#include "common/io/diagnostics.h"
+
+namespace ac::tarx {
+
+const Target& Targets::open(size_t count) {
+    const auto next = open_.upper_bound(count);
+    const auto* nearest = next != open_.begin() ? &*std::prev(next) : nullptr;
+    if (nearest != nullptr && nearest->first == count) return nearest->second;
+
+    Target target = {.path = nearest != nullptr ? nearest->second.path : "."};
+    int from = nearest != nullptr ? nearest->second.fd.get() : AT_FDCWD;
+    const auto enter = [&](const std::string& step) {
+        // To write in a directory one need not be able to read it.
+        int fd = openat(from, step.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (fd < 0 && errno == EACCES) {
+            fd = openat(from, (step + "/.").c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+        }
+        if (fd < 0) throw Error(messages_.about(step, with_cause("Cannot open", errno)));
+        target.fd.reset(from = fd);
+        target.path = step.starts_with('/') ? step : target.path + "/" + step;
+    };
+    if (count == 0) enter(".");
+    for (size_t step = nearest != nullptr ? nearest->first : 0; step < count; step++) {
+        enter(steps_[step]);
+    }
+    return open_.emplace(count, std::move(target)).first->second;
+}
+
+}  // namespace ac::tarx
