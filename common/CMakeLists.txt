@@ -2,7 +2,8 @@ add_subdirectory(format)
 
 add_library(common STATIC
   cli/help.cpp cli/main.cpp cli/options.cpp cli/run_options.cpp
-  io/descriptors.cpp io/diagnostics.cpp io/output.cpp io/record_reader.cpp io/terminal.cpp
+  io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
+  io/terminal.cpp
   run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/ring.cpp run/runner.cpp
   run/window.cpp)
 target_link_libraries(common PUBLIC format fmt::fmt-header-only Threads::Threads ${URING_LIBRARY}

@@ -21,7 +21,7 @@ bool holds(const Place& directory, const Place& other) {
 }
 
 bool is_directory(const Place& place) {
-    struct stat status {};
+    struct stat status{};
     return fstatat(place.anchor, place.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
            S_ISDIR(status.st_mode);
 }
@@ -56,11 +56,8 @@ bool DelayedDirectories::is_too_large() const { return bytes_ > most_bytes; }
 void DelayedDirectories::restore_one(const Place& place, const Record& record) {
     // Opening it would show whether a later member has taken its place.
     if (!record.can_open && !is_directory(place)) return;
-    const std::string_view path = place.c_str();
-    const size_t slash = path.rfind('/');
-    const Place parent = {place.anchor, slash == path.npos ? "" : place.path.substr(0, slash)};
     const unpack_code code = record.can_open ? UNPACK_OPEN_DIRECTORY : UNPACK_SELECT;
-    plan_.begin({parent, path.substr(slash + 1), std::hash<std::string_view>()(path)},
+    plan_.begin({place.parent(), place.leaf(), std::hash<std::string>()(place.path)},
                 {.code = code}, {record.name});
     if ((record.metadata.mode.value_or(S_IXUSR) & S_IXUSR) == 0) plan_.follow_all_earlier();
     add_to_plan(record.metadata, record.can_open, record.name, plan_);

@@ -50,6 +50,11 @@ int remove_now(const Place& directory, const std::string& leaf, bool recursive) 
     return remove_at(fd.get(), leaf.c_str(), recursive);
 }
 
+int change_mode_now(const Place& place, uint32_t mode) {
+    const UniqueFd fd = open_directory(place.parent());
+    return fd && ac_native_lchmodat(fd.get(), place.leaf(), mode & ALLPERMS) == 0 ? 0 : errno;
+}
+
 int set_attribute_now(const Place& directory, const std::string& leaf,
                       const ExtendedAttribute& attribute) {
     const UniqueFd fd = open_directory(directory);

@@ -17,6 +17,8 @@ inline bool is_same_file(const struct statx& one, const struct statx& other) {
 // The leaf "." is only emptied, if RECURSIVE.
 int remove_now(const Place& directory, const std::string& leaf, bool recursive);
 
+int change_mode_now(const Place& place, uint32_t mode);
+
 // For a member that cannot be opened.
 int set_attribute_now(const Place& directory, const std::string& leaf,
                       const ExtendedAttribute& attribute);

@@ -35,7 +35,8 @@ int put_data(unpack_window& window, const unpack_op& op, FILE* stream, Counts& c
         return counts.plain(fwrite(bytes, 1, size, stream)) == size;
     };
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the layout holds addresses as numbers
-    if (op.code == UNPACK_WRITE) return put(reinterpret_cast<void*>(data.from), data.size) ? 0 : errno;
+    if (op.code == UNPACK_WRITE)
+        return put(reinterpret_cast<void*>(data.from), data.size) ? 0 : errno;
     for (uint64_t done = 0; done < data.size;) {
         const size_t size = std::min<uint64_t>(data.size - done, sizeof window.buffer);
         const auto from = static_cast<off_t>(data.from + done);

@@ -96,7 +96,8 @@ bool MetadataRules::wants_attribute(const std::string& name) const {
         return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
     };
     const std::vector<std::string>& included = settings_.xattrs_include;
-    return (included.empty() ? name.starts_with("user.") : std::ranges::any_of(included, matches)) &&
+    return (included.empty() ? name.starts_with("user.")
+                             : std::ranges::any_of(included, matches)) &&
            std::ranges::none_of(settings_.xattrs_exclude, matches);
 }
 
@@ -120,7 +121,8 @@ Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
             owner = {accounts_.user(member.user).value_or(member.uid),
                      accounts_.group(member.group).value_or(member.gid)};
         }
-        if (!plain || owner.user != self_.user || owner.group != self_.group) metadata.owner = owner;
+        if (!plain || owner.user != self_.user || owner.group != self_.group)
+            metadata.owner = owner;
     }
     for (const ExtendedAttribute& attribute : member.attributes) {
         if (!settings_.xattrs || !wants_attribute(attribute.name)) continue;

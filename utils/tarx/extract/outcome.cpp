@@ -17,7 +17,8 @@ bool starts_member(const unpack_op& op) {
 std::string what_failed(const unpack_op& op, std::string_view link) {
     switch (op.code) {
         case UNPACK_MKDIR: return cannot_make(Kind::directory, link);
-        case UNPACK_MKNOD: return cannot_make(S_ISFIFO(op.mode) ? Kind::fifo : Kind::block_device, link);
+        case UNPACK_MKNOD:
+            return cannot_make(S_ISFIFO(op.mode) ? Kind::fifo : Kind::block_device, link);
         case UNPACK_SYMLINK: return cannot_make(Kind::symlink, link);
         case UNPACK_LINK: return cannot_make(Kind::hard_link, link);
         case UNPACK_WRITE:
@@ -41,8 +42,8 @@ bool is_harmless(const unpack_op& op, int error) {
            (error == ENOENT || error == ENOTDIR || error == ELOOP);
 }
 
-void report_member(const Script& script, size_t first, std::string_view name,
-                   std::string_view link, OldFiles old_files, Messages& messages) {
+void report_member(const Script& script, size_t first, std::string_view name, std::string_view link,
+                   OldFiles old_files, Messages& messages) {
     for (const unpack_op& op : script.ops().subspan(first)) {
         if (starts_member(op) && &op != &script.ops()[first]) return;
         const int error = -op.result;

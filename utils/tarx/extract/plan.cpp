@@ -119,7 +119,8 @@ void Plan::set_attribute(std::string_view name, std::string_view value) {
     make_room(name.size() + 1);
     const std::string& kept = batch_->values.emplace_front(value);
     batch_->held_bytes += kept.size();
-    unpack_op op = data_op(UNPACK_ATTRIBUTE, reinterpret_cast<uint64_t>(kept.data()), kept.size(), 0);
+    unpack_op op =
+        data_op(UNPACK_ATTRIBUTE, reinterpret_cast<uint64_t>(kept.data()), kept.size(), 0);
     op.name = batch_->members.keep(name);
     batch_->members.add(op);
 }

@@ -13,14 +13,14 @@ namespace {
 
 constexpr size_t most_bytes = 12 * 1024 * 1024;
 
-// Names that a file system may take for one another, by case or by Unicode form, mostly get one
-// key: their members are then written in order.
+// Names that differ only in the case of ASCII letters get one key, because some file systems take
+// them for one name.
 uint64_t key_of(const Node& directory, std::string_view leaf) {
     constexpr uint64_t prime = 0x100000001b3;
     uint64_t key = (directory.key ^ directory.key >> 32 ^ '/') * prime;
     for (const char c : leaf) {
         const auto byte = static_cast<unsigned char>(c);
-        if (byte < 128) key = (key ^ (byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte)) * prime;
+        key = (key ^ (byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte)) * prime;
     }
     return key;
 }
@@ -58,7 +58,7 @@ bool Tree::is_too_large() const { return bytes_ > most_bytes; }
 Found Tree::system_root() {
     if (!root_fd_) root_fd_.reset(open("/", O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!root_fd_) return {.error = errno};
-    struct statx status {};
+    struct statx status{};
     if (const int error = status_at(root_fd_.get(), "", status)) return {.error = error};
     root_.mode = status.stx_mode;
     return {is_same_file(status, target_status_) ? &target_ : &root_};
@@ -77,11 +77,6 @@ const Place& Tree::place_of(const Node& directory) {
 
 Site Tree::site_of(const Node& directory, std::string_view leaf) {
     return {place_of(directory), leaf, key_of(directory, leaf)};
-}
-
-std::string Tree::path_of(const Node& directory, std::string_view leaf) {
-    std::string path = place_of(directory).path;
-    return path.append(path.empty() ? "" : "/").append(leaf);
 }
 
 Node& Tree::adopt(Node& directory, std::string_view leaf, uint32_t mode) {
@@ -106,7 +101,8 @@ int Tree::status(const Node& directory, std::string_view leaf, struct statx& sta
     } else if (directory.fresh) {
         return ENOENT;
     }
-    return status_at(place_of(directory).anchor, path_of(directory, leaf).c_str(), status);
+    const Place place = place_of(directory) / leaf;
+    return status_at(place.anchor, place.c_str(), status);
 }
 
 Found Tree::look(Node& directory, std::string_view leaf) {
@@ -114,7 +110,7 @@ Found Tree::look(Node& directory, std::string_view leaf) {
     const auto known = directory.children.find(leaf);
     if (known != directory.children.end()) return {known->second.get()};
 
-    struct statx found {};
+    struct statx found{};
     if (const int error = status(directory, leaf, found)) return {.error = error};
     if (S_ISDIR(found.stx_mode)) {
         if (directory.outside && is_same_file(found, target_status_)) return {&target_};
@@ -123,8 +119,8 @@ Found Tree::look(Node& directory, std::string_view leaf) {
     if (!S_ISLNK(found.stx_mode)) return {.error = ENOTDIR};
 
     char text[PATH_MAX];
-    const std::string path = path_of(directory, leaf);
-    const ssize_t size = readlinkat(place_.anchor, path.c_str(), text, sizeof text);
+    const Place place = place_of(directory) / leaf;
+    const ssize_t size = readlinkat(place.anchor, place.c_str(), text, sizeof text);
     if (size < 0) return {.error = errno};
     // Whatever name it goes by here, a pending member may be the one that made it.
     plan_.drain();

@@ -11,7 +11,7 @@
 
 #include "common/io/descriptors.h"
 #include "utils/tarx/extract/plan.h"
-#include "utils/tarx/targets.h"
+#include "utils/tarx/extract/targets.h"
 
 namespace ac::tarx {
 
@@ -24,7 +24,7 @@ struct Node {
     uint32_t mode = 0;     // with the type, until the directory's own is set
     bool outside = false;  // of the target
     bool fresh = false;    // this run has made the directory
-    bool plain = false;    // it is the user's own, and a new file gets neither group nor ACL from it
+    bool plain = false;  // it is the user's own, and a new file gets neither group nor ACL from it
     bool planted = false;  // this run has made the symlink
     std::string link;
     std::map<std::string, std::unique_ptr<Node>, std::less<>> children;
@@ -70,14 +70,13 @@ class Tree {
 
   private:
     Node& adopt(Node& directory, std::string_view leaf, uint32_t mode);
-    std::string path_of(const Node& directory, std::string_view leaf);
     void forget(Node& directory, std::string_view leaf);
 
     Plan& plan_;
     uint32_t umask_;
     int target_fd_ = -1;
     std::string target_path_;
-    struct statx target_status_ {};
+    struct statx target_status_{};
     Node target_;
     UniqueFd root_fd_;
     Node root_;

@@ -1,4 +1,4 @@
-#include "utils/tarx/targets.h"
+#include "utils/tarx/extract/targets.h"
 
 #include <fcntl.h>
 

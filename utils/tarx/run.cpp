@@ -1,0 +1,225 @@
+#include "utils/tarx/run.h"
+
+#include "utils/tarx/console.h"
+#include "utils/tarx/extract/extractor.h"
+#include "utils/tarx/extract/job.h"
+#include "utils/tarx/progress.h"
+#include "utils/tarx/stream.h"
+#include "utils/tarx/to_stdout.h"
+
+namespace ac::tarx {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool has_dot_dot(std::string_view name) {
+    for (size_t at = name.find(".."); at != name.npos; at = name.find("..", at + 2)) {
+        const bool starts = at == 0 || name[at - 1] == '/';
+        if (starts && (at + 2 == name.size() || name[at + 2] == '/')) return true;
+    }
+    return false;
+}
+
+// One pass over the archive.
+class Pass {
+  public:
+    Pass(const Settings& settings, Engine& engine, Console& console);
+    ~Pass() { console_.before_printing(nullptr); }
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+
+    void read_all();
+    // Also after an error.
+    void complete();
+    void report();
+    uint64_t members() const { return members_; }
+
+  private:
+    Messages& choose_messages(Engine& engine);
+    void handle(Member& member);
+    void list(const Member& member, std::string_view name);
+    void warn_of_type(const Member& member);
+    void extract(const Member& member);
+    void announce(uint32_t mode, std::string_view name);
+    void pulse();
+    void catch_up();
+    uint64_t bytes_read() { return stream_.used().value_or(stream_.input().position()); }
+
+    const Settings& settings_;
+    Console& console_;
+    Stream stream_;
+    std::optional<Plan> plan_;
+    Messages& messages_;
+    Selection selection_;
+    Renamer renamer_;
+    Listing listing_;
+    Checkpoints checkpoints_;
+    Targets targets_;
+    std::optional<Extractor> extractor_;
+    std::optional<Progress> progress_;
+
+    uint64_t members_ = 0;
+    std::string stored_name_;
+    std::string line_;
+    LiveLine::Time next_flush_{};
+    bool has_met_contiguous_ = false;
+};
+
+Pass::Pass(const Settings& settings, Engine& engine, Console& console)
+    : settings_(settings),
+      console_(console),
+      stream_(settings, engine.threads(), console),
+      messages_(choose_messages(engine)),
+      selection_(settings.selection, messages_),
+      renamer_(settings.rename, messages_),
+      listing_(settings.listing, settings.quoting),
+      checkpoints_(settings.checkpoints, settings.reader.record_size, messages_),
+      targets_(selection_.directories(), messages_) {
+    if (plan_) {
+        extractor_.emplace(
+            settings.extract, *plan_, stream_.input(), targets_,
+            [this](uint32_t mode, std::string_view name) { announce(mode, name); },
+            [this] { pulse(); });
+    }
+    if (settings.progress) {
+        const std::optional<Seekable>& extent = stream_.file().extent();
+        progress_.emplace(extent && stream_.used() ? std::optional(extent->size) : std::nullopt,
+                          LiveLine::now());
+        console_.before_printing([this] { progress_->erase(); });
+    }
+    stream_.file().watch([this] { pulse(); }, [this] { catch_up(); });
+}
+
+Messages& Pass::choose_messages(Engine& engine) {
+    if (settings_.operation == Operation::list || settings_.to_stdout) return console_;
+    return plan_.emplace(engine, stream_.file().fd(), settings_.extract.old_files, console_);
+}
+
+void Pass::pulse() {
+    checkpoints_.reach(stream_.input().position());
+    const LiveLine::Time now = LiveLine::now();
+    if (now < next_flush_) return;
+    next_flush_ = now + 100ms;
+    console_.flush();
+    if (progress_) progress_->show(now, bytes_read());
+}
+
+// Whoever feeds us slowly may be waiting to see what we make of it.
+void Pass::catch_up() {
+    if (plan_) plan_->drain();
+    console_.flush();
+}
+
+void Pass::read_all() {
+    Reader reader(stream_.input(), settings_.reader, messages_);
+    while (!selection_.is_satisfied()) {
+        Member* member = reader.next();
+        if (member == nullptr) break;
+        members_++;
+        pulse();
+        handle(*member);
+    }
+    stream_.finish();
+}
+
+void Pass::handle(Member& member) {
+    const std::optional<size_t> steps = selection_.select(member);
+    if (!steps) return;
+    if (extractor_) {
+        extractor_->aim(*steps);
+    } else if (*steps > 0) {
+        if (targets_.is_crowded()) targets_.close_all();
+        targets_.open(*steps);
+    }
+
+    const bool extracts = settings_.operation == Operation::extract;
+    const bool climbs = !settings_.extract.absolute_names && has_dot_dot(member.name);
+    stored_name_ = member.name;
+    renamer_.rename(member);
+    if (extracts && climbs) {
+        return messages_.error(messages_.about(stored_name_, "Member name contains '..'"));
+    }
+    if (extracts && member.name.empty()) return;
+    list(member, settings_.show_transformed_names ? member.name : stored_name_);
+    if (extracts) extract(member);
+}
+
+void Pass::list(const Member& member, std::string_view name) {
+    if (settings_.listing.verbosity == 0) return;
+    line_.clear();
+    listing_.append(line_, member, name);
+    messages_.say(Messages::Type::listing, line_);
+}
+
+void Pass::announce(uint32_t mode, std::string_view name) {
+    if (settings_.listing.verbosity < 2) return;
+    line_.clear();
+    listing_.append_created_directory(line_, mode, name);
+    messages_.say(Messages::Type::listing, line_);
+}
+
+void Pass::warn_of_type(const Member& member) {
+    const char type = member.type_flag;
+    if (type == '7' && !std::exchange(has_met_contiguous_, true)) {
+        messages_.warn(Warning::contiguous_cast, "Extracting contiguous files as regular files");
+    } else if (type != '0' && type != '\0' && type != '7' && type != 'S') {
+        const std::string shown = quote({&type, 1}, QuotingStyle::escape);
+        messages_.warn(Warning::unknown_cast,
+                       messages_.about(member.name, "Unknown file type '" + shown +
+                                                        "', extracted as normal file"));
+    }
+}
+
+void Pass::extract(const Member& member) {
+    if (member.kind == Kind::volume_label) return;
+    if (member.kind == Kind::continuation) {
+        return messages_.error(messages_.about(
+            member.name, "Cannot extract -- file is continued from another volume"));
+    }
+    if (member.kind == Kind::file) warn_of_type(member);
+    try {
+        if (extractor_) {
+            extractor_->extract(member);
+        } else if (member.kind == Kind::file) {
+            console_.flush();
+            write_to_stdout(member, stream_.input(), messages_, [this] { pulse(); });
+        }
+    } catch (const StreamError& error) {
+        throw Error(messages_.about(member.name, error.what()));
+    }
+}
+
+void Pass::complete() {
+    if (extractor_) extractor_->finish();
+}
+
+void Pass::report() {
+    checkpoints_.finish(stream_.input().position(), settings_.totals);
+    selection_.finish();
+    catch_up();
+    if (progress_) progress_->finish(LiveLine::now(), bytes_read());
+}
+
+}  // namespace
+
+int run(const Settings& settings) {
+    RunOptions options = settings.run;
+    options.may_be_small = true;
+    Engine engine(options, {&unpack_job});
+    Console console(settings.warnings, settings.quoting, settings.to_stdout);
+    std::optional<Pass> pass;
+    int status = 0;
+    try {
+        pass.emplace(settings, engine, console).read_all();
+        pass->complete();
+        pass->report();
+        status = console.finish();
+    } catch (const Error& error) {
+        if (pass) pass->complete();
+        status = console.give_up(error.what());
+    }
+    engine.report(pass ? pass->members() : 0);
+    return status;
+}
+
+}  // namespace ac::tarx

@@ -1,0 +1,39 @@
+#include "utils/tarx/stream.h"
+
+#include "utils/tarx/decode/decoder.h"
+
+namespace ac::tarx {
+
+Stream::Stream(const Settings& settings, unsigned threads, const Messages& messages)
+    : file_(settings.archive, settings.reader.record_size, messages),
+      is_filtered_(settings.filter.has_value()) {
+    if (settings.filter) {
+        decoder_ = make_filter(*settings.filter, file_.fd());
+        input_.emplace(*decoder_);
+        return;
+    }
+    const std::string head = file_.read_head();
+    const Compression format = is_header(head) ? Compression::none : compression_of(head);
+    if (format == Compression::none) {
+        input_.emplace(file_, head, settings.may_seek ? file_.extent() : std::nullopt);
+        return;
+    }
+    file_.read_freely();
+    decoder_ = make_decoder(format, head, file_, threads);
+    input_.emplace(*decoder_);
+}
+
+std::optional<uint64_t> Stream::used() const {
+    if (is_filtered_) return std::nullopt;
+    return decoder_ ? file_.position() : input_->position();
+}
+
+void Stream::finish() {
+    if (decoder_) {
+        decoder_->finish();
+    } else {
+        file_.leave_at(input_->position());
+    }
+}
+
+}  // namespace ac::tarx

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "utils/tarx/archive_file.h"
+#include "utils/tarx/cli/settings.h"
+
+namespace ac::tarx {
+
+// The tar stream: the archive's file, through a decoder if it needs one.
+class Stream {
+  public:
+    // Reads the first bytes. Throws Error.
+    Stream(const Settings& settings, unsigned threads, const Messages& messages);
+
+    ArchiveFile& file() { return file_; }
+    Input& input() { return *input_; }
+    // How much of the file has been used, if that is known.
+    std::optional<uint64_t> used() const;
+
+    // After the end marker. Throws StreamError if what follows it is not in order.
+    void finish();
+
+  private:
+    ArchiveFile file_;
+    bool is_filtered_;
+    std::unique_ptr<Source> decoder_;
+    std::optional<Input> input_;
+};
+
+}  // namespace ac::tarx

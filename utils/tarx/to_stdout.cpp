@@ -1,0 +1,32 @@
+#include "utils/tarx/to_stdout.h"
+
+#include <unistd.h>
+
+#include "common/io/descriptors.h"
+#include "utils/tarx/contents.h"
+
+namespace ac::tarx {
+
+void write_to_stdout(const Member& member, Input& input, Messages& messages,
+                     const std::function<void()>& pulse) {
+    uint64_t written = 0;
+    int error = 0;
+    const auto put = [&](std::string_view bytes) {
+        if (error == 0) error = write_all(STDOUT_FILENO, bytes);
+        written += bytes.size();
+        pulse();
+    };
+    const auto pad_to = [&](uint64_t offset) {
+        static const std::string zeros(64 * 1024, '\0');
+        while (written < offset && error == 0)
+            put(std::string_view(zeros).substr(0, offset - written));
+    };
+    for_each_piece(member, input, [&](std::string_view bytes, uint64_t offset) {
+        pad_to(offset);
+        put(bytes);
+    });
+    pad_to(member.size);
+    if (error != 0) messages.error(messages.about(member.name, with_cause("Cannot write", error)));
+}
+
+}  // namespace ac::tarx
