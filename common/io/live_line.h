@@ -12,7 +12,7 @@ class LiveLine {
   public:
     using Time = std::chrono::nanoseconds;
 
-    // Cheap enough to ask for every item, and right to a few milliseconds.
+    // The coarse clock, which never costs a system call.
     static Time now();
 
     bool is_on_terminal() const { return terminal_.has_value(); }

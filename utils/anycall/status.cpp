@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "bpf/magic.h"
+#include "bpf/unpack.h"
 #include "bpf/walk.h"
 #include "common/run/engine.h"
 #include "common/run/ring.h"
@@ -52,7 +53,8 @@ std::string status_text() {
     std::string text = module_text();
     text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring});
     text += tool_text("du-ac", {.program = &walk_program});
-    return text + "lsx: as du-ac, but a small listing stays in burst\n";
+    text += "lsx: as du-ac, but a small listing stays in burst\n";
+    return text + tool_text("tarx", {.program = &unpack_program});
 }
 
 }  // namespace ac::admin

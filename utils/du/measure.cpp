@@ -56,13 +56,6 @@ walk::Request request_for(const Settings& settings) {
     return request;
 }
 
-// The coarse clock never costs a system call.
-Progress::Time now() {
-    timespec time{};
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
-
 class Measurement {
   public:
     explicit Measurement(const Settings& settings) : settings_(settings) {
@@ -183,7 +176,7 @@ class Measurement {
     }
 
     void keep_user_posted() {
-        const Progress::Time time = now();
+        const Progress::Time time = LiveLine::now();
         if (time - last_flush_ >= longest_delay && !output_.text().empty()) {
             output_.flush();
             last_flush_ = time;
@@ -205,7 +198,7 @@ class Measurement {
     bool ok_ = true;
 
     Output output_;
-    Progress::Time last_flush_ = now();
+    Progress::Time last_flush_ = LiveLine::now();
     std::optional<Progress> progress_;
     const std::unique_ptr<Report> report_ = settings_.top
                                                 ? make_top_report(settings_, output_)

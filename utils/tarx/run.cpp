@@ -50,6 +50,7 @@ class Pass {
     Stream stream_;
     std::optional<Plan> plan_;
     Messages& messages_;
+    Reader reader_;
     Selection selection_;
     Renamer renamer_;
     Listing listing_;
@@ -70,6 +71,7 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
       console_(console),
       stream_(settings, engine.threads(), console),
       messages_(choose_messages(engine)),
+      reader_(stream_.input(), settings.reader, messages_),
       selection_(settings.selection, messages_),
       renamer_(settings.rename, messages_),
       listing_(settings.listing, settings.quoting),
@@ -111,9 +113,8 @@ void Pass::catch_up() {
 }
 
 void Pass::read_all() {
-    Reader reader(stream_.input(), settings_.reader, messages_);
     while (!selection_.is_satisfied()) {
-        Member* member = reader.next();
+        Member* member = reader_.next();
         if (member == nullptr) break;
         members_++;
         pulse();

@@ -66,7 +66,7 @@ void unpack_by_stdio(void* memory, Counts& counts) {
         run_up_to(window, index, counts);
         if (window.member.missing == 0 && window.member.unwritable == 0) {
             op.result = -fill_by_stream(window, op, counts);
-            window.member.unwritable = op.result < 0 ? 1 : 0;
+            if (op.result < 0) window.member.unwritable = 1;
         }
         window.next++;
     }

@@ -1,0 +1,5 @@
+anycall_test(tarx_test HOST VM TOOLS tarx
+  SOURCES behaviour_test.cpp comparison_test.cpp failure_test.cpp fixture.cpp input_test.cpp
+          safety_test.cpp)
+anycall_test(tarx_kernel_test VM TOOLS tarx LIBRARIES system_call_count
+  SOURCES fixture.cpp kernel_test.cpp)

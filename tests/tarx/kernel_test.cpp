@@ -1,0 +1,59 @@
+// What needs root and a kernel of our own: other file systems, and the AnyCall's economy.
+#include "tests/kernel/system_call_count.h"
+#include "tests/tarx/fixture.h"
+
+namespace ac::test {
+namespace {
+
+using testing::HasSubstr;
+
+class InKernel : public TarxTest {};
+IN_EVERY_MODE(InKernel, false);
+
+TEST_P(InKernel, FiveThousandFilesTakeFewSystemCalls) {
+    TarBuilder archive;
+    for (int file = 0; file < 5000; file++) {
+        const std::string directory = std::to_string(file / 10) + "/";
+        if (file % 10 == 0) archive.directory(directory);
+        archive.add({.name = directory + std::to_string(file), .data = noise(700, file), .uid = 1, .user = "daemon"});
+    }
+    dir.file("a.tar", archive.finish());
+    const SystemCallCount count = count_system_calls(command({"-xf", "a.tar", "--threads=1"}));
+    EXPECT_EQ(count.result, Result());
+    EXPECT_LE(count.total, 600) << testing::PrintToString(count.by_name);
+    EXPECT_EQ(manifest(dir.path()).size(), 5502);
+    EXPECT_EQ(read_file(dir / "499/4999"), noise(700, 4999));
+    std::cout << count.total << " system calls\n";
+}
+
+TEST_P(InKernel, AutoMovesIntoTheKernelOnceThereIsWork) {
+    TarBuilder archive;
+    for (int file = 0; file < 1000; file++) archive.file(std::to_string(file));
+    EXPECT_THAT(extract(archive.finish(), {"--mode=auto", "--stats"}).err, HasSubstr("mode=anycall"));
+    EXPECT_EQ(manifest(dir / "out").size(), 1001);
+}
+
+TEST_P(InKernel, AFullDiskNamesTheMember) {
+    dir.file("a.tar", TarBuilder().file("fits", "x").file("large", noise(900'000)).finish());
+    for (const std::string options : {"", "--no-seek", "--mode=burst", "--mode=sys", "--mode=libc"}) {
+        const Result result = shell(R"(mkdir -p m; mount -t tmpfs -o size=256k none m; trap 'umount m' EXIT
+                                       "$@" -xf a.tar -C m )" + options);
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.err, HasSubstr("large: Cannot write: No space left on device"));
+    }
+}
+
+// Within one file system the kernel copies by copy_file_range, and between two by sendfile.
+TEST_P(InKernel, CopiesLargeMembersOnEveryFileSystem) {
+    dir.file("data", noise(3'000'001));
+    for (const std::string mkfs : {"mkfs.ext4", "mkfs.xfs"}) {
+        EXPECT_EQ(shell("PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 320M image; " + mkfs + R"( -q image
+                        mkdir -p m; mount -o loop image m; trap 'umount m; rm image' EXIT
+                        tar -cf a.tar data; cp a.tar m
+                        for archive in a.tar m/a.tar; do "$@" -xf $archive -C m; cmp data m/data; done)"),
+                  Result());
+    }
+}
+
+}  // namespace
+}  // namespace ac::test
