@@ -16,10 +16,12 @@ void set_limit(int resource, rlim_t value) {
     if (setrlimit(resource, &limit) != 0) _exit(126);
 }
 
-void deny_system_call(int number, int error) {
-    std::array<sock_filter, 4> rules = {{
+void deny_system_call(int number, int error, unsigned lowest) {
+    std::array<sock_filter, 6> rules = {{
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<__u32>(number), 0, 1),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<__u32>(number), 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, lowest, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | static_cast<__u32>(error)),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     }};

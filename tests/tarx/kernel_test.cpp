@@ -26,11 +26,10 @@ TEST_P(InKernel, FiveThousandFilesTakeFewSystemCalls) {
     std::cout << count.total << " system calls\n";
 }
 
-TEST_P(InKernel, AutoMovesIntoTheKernelOnceThereIsWork) {
-    TarBuilder archive;
-    for (int file = 0; file < 1000; file++) archive.file(std::to_string(file));
-    EXPECT_THAT(extract(archive.finish(), {"--mode=auto", "--stats"}).err, HasSubstr("mode=anycall"));
-    EXPECT_EQ(manifest(dir / "out").size(), 1001);
+TEST_P(InKernel, AutoTakesTheModule) {
+    const Result result = extract(TarBuilder().file("f", "x").finish(), {"--mode=auto", "--stats"});
+    EXPECT_THAT(result.err, HasSubstr("mode=anycall"));
+    EXPECT_EQ(read_file(dir / "out/f"), "x");
 }
 
 TEST_P(InKernel, AFullDiskNamesTheMember) {

@@ -95,6 +95,11 @@ size_t ArchiveFile::read(char* into, size_t size) {
     return got;
 }
 
+bool ArchiveFile::ready() {
+    take_up_to(position_);
+    return extent_ || is_readable(fd_, 0);
+}
+
 std::string ArchiveFile::read_head() {
     std::string head(std::min(record_size_, largest_head), '\0');
     size_t size = 0;

@@ -20,6 +20,10 @@ bool has_dot_dot(std::string_view name) {
     return false;
 }
 
+bool writes_files(const Settings& settings) {
+    return settings.operation == Operation::extract && !settings.to_stdout;
+}
+
 // One pass over the archive.
 class Pass {
   public:
@@ -71,7 +75,7 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
       console_(console),
       stream_(settings, engine.threads(), console),
       messages_(choose_messages(engine)),
-      reader_(stream_.input(), settings.reader, messages_),
+      reader_(stream_.input(), stream_.for_reader(settings.reader), messages_),
       selection_(settings.selection, messages_),
       renamer_(settings.rename, messages_),
       listing_(settings.listing, settings.quoting),
@@ -93,7 +97,7 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
 }
 
 Messages& Pass::choose_messages(Engine& engine) {
-    if (settings_.operation == Operation::list || settings_.to_stdout) return console_;
+    if (!writes_files(settings_)) return console_;
     return plan_.emplace(engine, stream_.file().fd(), settings_.extract.old_files, console_);
 }
 
@@ -120,7 +124,7 @@ void Pass::read_all() {
         pulse();
         handle(*member);
     }
-    stream_.finish();
+    stream_.finish(messages_);
 }
 
 void Pass::handle(Member& member) {
@@ -181,6 +185,7 @@ void Pass::extract(const Member& member) {
     try {
         if (extractor_) {
             extractor_->extract(member);
+            reader_.note_extracted();
         } else if (member.kind == Kind::file) {
             console_.flush();
             write_to_stdout(member, stream_.input(), messages_, [this] { pulse(); });
@@ -205,7 +210,7 @@ void Pass::report() {
 
 int run(const Settings& settings) {
     RunOptions options = settings.run;
-    options.may_be_small = true;
+    options.may_be_small = !writes_files(settings);
     Engine engine(options, {&unpack_job});
     Console console(settings.warnings, settings.quoting, settings.to_stdout);
     std::optional<Pass> pass;

@@ -28,9 +28,10 @@ std::optional<uint64_t> Stream::used() const {
     return decoder_ ? file_.position() : input_->position();
 }
 
-void Stream::finish() {
+void Stream::finish(Messages& messages) {
     if (decoder_) {
         decoder_->finish();
+        if (!decoder_->warning().empty()) messages.notice(decoder_->warning());
     } else {
         file_.leave_at(input_->position());
     }

@@ -13,11 +13,15 @@ class Stream {
 
     ArchiveFile& file() { return file_; }
     Input& input() { return *input_; }
+    ReaderSettings for_reader(ReaderSettings settings) const {
+        settings.decoded = decoder_ != nullptr;
+        return settings;
+    }
     // How much of the file has been used, if that is known.
     std::optional<uint64_t> used() const;
 
     // After the end marker. Throws StreamError if what follows it is not in order.
-    void finish();
+    void finish(Messages& messages);
 
   private:
     ArchiveFile file_;

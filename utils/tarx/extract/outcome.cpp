@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-
+#include "common/format/permissions.h"
 #include "common/io/diagnostics.h"
 #include "utils/tarx/extract/acl.h"
 
@@ -27,7 +26,11 @@ std::string what_failed(const unpack_op& op, std::string_view link) {
         case UNPACK_OWNER:
             return fmt::format("Cannot change ownership to uid {}, gid {}", op.owner.user,
                                op.owner.group);
-        case UNPACK_MODE: return fmt::format("Cannot change mode to {:04o}", op.mode);
+        case UNPACK_MODE: {
+            std::string text = "Cannot change mode to ";
+            append_permissions(text, op.mode);
+            return text;
+        }
         case UNPACK_TIME: return "Cannot utime";
         case UNPACK_IDENTIFY: return "Cannot stat";
         case UNPACK_CLOSE: return "Cannot close";
