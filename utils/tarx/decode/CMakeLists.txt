@@ -5,3 +5,6 @@ set_target_properties(tarx_decode PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 target_include_directories(tarx_decode SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(tarx_decode PUBLIC common
   PRIVATE format ${DECODER_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})
+
+anycall_test(tarx_decode_test HOST LIBRARIES tarx_decode
+  SOURCES codec_test.cpp decoder_test.cpp filter_test.cpp)

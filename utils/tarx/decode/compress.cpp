@@ -84,7 +84,9 @@ class Compress final : public Codec {
             table_[free_code_++] = {static_cast<uint16_t>(previous_), first_byte_};
         }
         previous_ = code;
-        if (free_code_ >= 1U << width_ && width_ < widest_) set_width(width_ + 1);
+        // The format's quirk: codes grow once even if the header's limit is 9 bits.
+        const bool can_grow = width_ < widest_ || width_ == least_width;
+        if (free_code_ >= 1U << width_ && can_grow) set_width(width_ + 1);
     }
 
     void spell(unsigned code) {

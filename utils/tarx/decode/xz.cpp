@@ -1,5 +1,6 @@
 // The three formats that liblzma reads: xz, its forerunner .lzma, and lzip.
 #include <lzma.h>
+#include <malloc.h>
 
 #include "utils/tarx/decode/codec.h"
 #include "utils/tarx/decode/magic.h"
@@ -50,7 +51,10 @@ class Liblzma : public Codec {
 
 class Xz final : public Liblzma {
   public:
-    Xz(Feed feed, unsigned threads) : Liblzma("xz", std::move(feed)), threads_(threads) {}
+    Xz(Feed feed, unsigned threads) : Liblzma("xz", std::move(feed)), threads_(threads) {
+        // Left to itself, malloc comes to keep the blocks' freed buffers: some 6 MiB more.
+        if (threads > 1) mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    }
 
   private:
     // A thread holds a window and a whole block, packed and unpacked: some 35 MiB at xz's default
