@@ -23,6 +23,12 @@ std::string show(std::string_view format, timespec time = {1612321506, 12000000}
     return out;
 }
 
+TEST_F(Timestamp, Utc) {
+    std::string out;
+    TimestampFormatter("%H:%M %z", TimestampFormatter::Zone::utc).append(out, {3660, 0});
+    EXPECT_EQ(out, "01:01 +0000");
+}
+
 TEST_F(Timestamp, FullIso) {
     EXPECT_EQ(show("%Y-%m-%d %H:%M:%S.%N %z"), "2021-02-03 04:05:06.012000000 +0100");
     EXPECT_EQ(show(""), "");
