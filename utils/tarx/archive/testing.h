@@ -8,7 +8,7 @@
 #include <functional>
 #include <string>
 
-#include "common/io/output.h"
+#include "common/io/descriptors.h"
 #include "utils/tarx/archive/listing.h"
 #include "utils/tarx/archive/reader.h"
 
