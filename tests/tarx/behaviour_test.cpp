@@ -12,7 +12,12 @@ IN_EVERY_MODE(Extraction, false);
 std::string every_type() {
     return TarBuilder()
         .add({.name = "d/", .type = '5', .mode = 02750, .uid = 7, .gid = 8})
-        .add({.name = "d/f", .data = "text", .mode = 06755, .uid = 7, .user = "no such", .group = "daemon"})
+        .add({.name = "d/f",
+              .data = "text",
+              .mode = 06755,
+              .uid = 7,
+              .user = "no such",
+              .group = "daemon"})
         .add({.name = "d/sub/", .type = '5', .mode = 01777, .pax = {{"mtime", "1000.25"}}})
         .add({.name = "d/l", .type = '2', .link = "f", .uid = 9, .time = 99})
         .add({.name = "d/fifo", .type = '6', .mode = 0666, .gid = 3})
@@ -33,9 +38,14 @@ std::string every_type() {
 
 TEST_P(Extraction, MakesEveryTypeWithItsMetadata) {
     for (const bool unprivileged : {false, true}) {
-        for (const Strings& options :
-             std::vector<Strings>{{"-vv"}, {"-p"}, {"-m"}, {"--no-same-permissions"},
-                                  {"--no-same-owner"}, {"--numeric-owner"}, {"--same-owner"}, {"-vO"}}) {
+        for (const Strings& options : std::vector<Strings>{{"-vv"},
+                                                           {"-p"},
+                                                           {"-m"},
+                                                           {"--no-same-permissions"},
+                                                           {"--no-same-owner"},
+                                                           {"--numeric-owner"},
+                                                           {"--same-owner"},
+                                                           {"-vO"}}) {
             EXPECT_TRUE(same_as_gnu({.archive = every_type(),
                                      .arguments = Strings{"-xf", "../a.tar"} + options,
                                      .before = "chmod g+s .",
@@ -49,24 +59,40 @@ TEST_P(Extraction, TreatsOldFilesAsEachOptionSays) {
     TarBuilder archive;
     std::string before = "mkdir other; echo bystander > other/f";
     // Each kind of member meets each kind of file.
-    const Strings olds = {"echo old > N; touch -d @5 N", "echo new > N; chmod 600 N", "mkdir -m 750 N",
-                          "mkdir N; : > N/in",           "ln -s other/f N",           "ln -s other N",
-                          "ln -s nowhere N",             "ln other/f N"};
+    const Strings olds = {"echo old > N; touch -d @5 N",
+                          "echo new > N; chmod 600 N",
+                          "mkdir -m 750 N",
+                          "mkdir N; : > N/in",
+                          "ln -s other/f N",
+                          "ln -s other N",
+                          "ln -s nowhere N",
+                          "ln other/f N"};
     archive.file("source", "source");
     for (const char type : {'0', '1', '2', '5', '6'}) {
         for (size_t old = 0; old < olds.size(); old++) {
             const std::string name = std::string("m") + type + std::to_string(old);
             std::string script = olds[old];
-            for (size_t at = 0; (at = script.find('N')) != script.npos;) script.replace(at, 1, name);
+            for (size_t at = 0; (at = script.find('N')) != script.npos;)
+                script.replace(at, 1, name);
             before += "; " + script;
-            archive.add({.name = name, .type = type, .data = type == '0' ? name : "",
-                         .link = type == '1' || type == '2' ? "source" : "", .mode = 0715});
+            archive.add({.name = name,
+                         .type = type,
+                         .data = type == '0' ? name : "",
+                         .link = type == '1' || type == '2' ? "source" : "",
+                         .mode = 0715});
         }
     }
-    for (const Strings& options : std::vector<Strings>{
-             {}, {"-k"}, {"--skip-old-files"}, {"--keep-newer-files"}, {"--overwrite"}, {"-U"},
-             {"--recursive-unlink"}, {"--no-overwrite-dir"}, {"--keep-directory-symlink"}, {"-h"},
-             {"-h", "--overwrite"}}) {
+    for (const Strings& options : std::vector<Strings>{{},
+                                                       {"-k"},
+                                                       {"--skip-old-files"},
+                                                       {"--keep-newer-files"},
+                                                       {"--overwrite"},
+                                                       {"-U"},
+                                                       {"--recursive-unlink"},
+                                                       {"--no-overwrite-dir"},
+                                                       {"--keep-directory-symlink"},
+                                                       {"-h"},
+                                                       {"-h", "--overwrite"}}) {
         EXPECT_TRUE(same_as_gnu({.archive = archive.finish(),
                                  .arguments = Strings{"-xvf", "../a.tar"} + options,
                                  .before = before}));
@@ -136,14 +162,18 @@ TEST_P(Extraction, KeepsTheHolesOfAFileWithThousandsOfThem) {
 }
 
 TEST_P(Extraction, SetsAttributesAndAcls) {
-    const std::string acl = "user::rw-\nuser:daemon:r-x\ngroup::r--\ngroup:77:-w-\nmask::rwx\nother::---\n";
+    const std::string acl =
+        "user::rw-\nuser:daemon:r-x\ngroup::r--\ngroup:77:-w-\nmask::rwx\nother::---\n";
     const PaxRecords all = {{"SCHILY.xattr.user.a", std::string("x\0y", 3)},
                             {"SCHILY.xattr.user.b", ""},
                             {"SCHILY.xattr.trusted.t", "t"},
                             {"SCHILY.acl.access", acl}};
     const std::string archive =
         TarBuilder()
-            .add({.name = "d/", .type = '5', .mode = 0770, .pax = {{"SCHILY.acl.default", acl}, all[0]}})
+            .add({.name = "d/",
+                  .type = '5',
+                  .mode = 0770,
+                  .pax = {{"SCHILY.acl.default", acl}, all[0]}})
             .add({.name = "d/f", .data = "x", .mode = 0670, .pax = all})
             .add({.name = "d/read-only", .mode = 0444, .pax = {all[0]}})
             .add({.name = "d/fifo", .type = '6', .mode = 0670, .pax = {all[2], all[3]}})
@@ -152,8 +182,11 @@ TEST_P(Extraction, SetsAttributesAndAcls) {
             .directory("bare-directory/")
             .finish();
     for (const std::string before : {"", "setfacl -d -m u:5:rwx ."}) {
-        for (const Strings& options : std::vector<Strings>{
-                 {}, {"--xattrs"}, {"--acls"}, {"--xattrs-include=*", "--xattrs-exclude=*.b", "--acls"}}) {
+        for (const Strings& options :
+             std::vector<Strings>{{},
+                                  {"--xattrs"},
+                                  {"--acls"},
+                                  {"--xattrs-include=*", "--xattrs-exclude=*.b", "--acls"}}) {
             EXPECT_TRUE(same_as_gnu({.archive = archive,
                                      .arguments = Strings{"-xf", "../a.tar"} + options,
                                      .before = before,
@@ -188,10 +221,11 @@ TEST_P(Extraction, SetsDirectoriesRightWhenThereAreTooManyToRemember) {
         archive.add({.name = stem + std::to_string(one), .type = '5', .mode = 0500, .pax = heavy});
         archive.file(stem + std::to_string(one) + "/f");
     }
-    EXPECT_TRUE(same_as_gnu({.archive = archive.finish(),
-                             .arguments = {"-xf", "../a.tar", "--xattrs", "--warning=no-xattr-write"},
-                             .unprivileged = true,
-                             .same_words = false}));
+    EXPECT_TRUE(
+        same_as_gnu({.archive = archive.finish(),
+                     .arguments = {"-xf", "../a.tar", "--xattrs", "--warning=no-xattr-write"},
+                     .unprivileged = true,
+                     .same_words = false}));
 }
 
 TEST_P(Extraction, WarnsOfATimeInTheFuture) {

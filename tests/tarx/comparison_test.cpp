@@ -42,12 +42,20 @@ std::string archive_of_random_tree(const std::string& archiver, Random& random) 
 }
 
 void add_random_options(Trial& trial, Random& random) {
-    static const Strings policies = {"-k", "--skip-old-files", "--overwrite", "-U",
-                                     "--keep-newer-files", "--no-overwrite-dir"};
-    static const Strings others = {"-p", "-m", "-v", "--no-same-owner", "--no-same-permissions",
-                                   "--numeric-owner", "--no-seek", "--keep-directory-symlink", "-h"};
+    static const Strings policies = {"-k", "--skip-old-files",   "--overwrite",
+                                     "-U", "--keep-newer-files", "--no-overwrite-dir"};
+    static const Strings others = {"-p",
+                                   "-m",
+                                   "-v",
+                                   "--no-same-owner",
+                                   "--no-same-permissions",
+                                   "--numeric-owner",
+                                   "--no-seek",
+                                   "--keep-directory-symlink",
+                                   "-h"};
     if (random.one_in(2)) trial.arguments.push_back(random.pick(policies));
-    for (size_t count = random.below(3); count > 0; count--) trial.arguments.push_back(random.pick(others));
+    for (size_t count = random.below(3); count > 0; count--)
+        trial.arguments.push_back(random.pick(others));
     trial.own_options = {"--threads=" + std::to_string(1 + random.below(4))};
     trial.unprivileged = random.one_in(2);
     // Several messages are about times or have another order, and a few have other words.

@@ -23,10 +23,14 @@ IN_EVERY_MODE(Failure, false);
 
 TEST_P(Failure, ACutMemberIsNamedAndTheEarlierOnesAreComplete) {
     for (const size_t size : {2000, 3'000'000}) {
-        const std::string whole =
-            TarBuilder().directory("d/", 0750).file("d/first", "1").file("d/cut", noise(size)).bytes();
+        const std::string whole = TarBuilder()
+                                      .directory("d/", 0750)
+                                      .file("d/first", "1")
+                                      .file("d/cut", noise(size))
+                                      .bytes();
         for (const std::string seek : {"--seek", "--no-seek"}) {
-            expect_failure(extract(whole.substr(0, whole.size() - 700), {seek}), "d/cut: Unexpected EOF");
+            expect_failure(extract(whole.substr(0, whole.size() - 700), {seek}),
+                           "d/cut: Unexpected EOF");
             EXPECT_THAT(manifest(dir / "out/d"),
                         testing::ElementsAre(testing::ContainsRegex("^. 40750 .* 1580702706"),
                                              testing::ContainsRegex("^./cut .* now"),
@@ -45,7 +49,8 @@ TEST_P(Failure, ADamagedStreamNamesTheMember) {
 
 TEST_P(Failure, AFailedWriteNamesTheMemberAndTheRestGoesOn) {
     for (const std::string seek : {"--seek", "--no-seek"}) {
-        Command limited = command({"-x", seek}, TarBuilder().file("big", noise(200'000)).file("small", seek).finish());
+        Command limited = command(
+            {"-x", seek}, TarBuilder().file("big", noise(200'000)).file("small", seek).finish());
         limited.prepare = [] {
             signal(SIGXFSZ, SIG_IGN);
             set_limit(RLIMIT_FSIZE, 100'000);
@@ -66,8 +71,8 @@ TEST_P(Failure, AFailedCloseNamesTheMember) {
 
 TEST_P(Failure, AFullStandardOutputIsAnError) {
     const std::string archive = TarBuilder().file("f", "text").finish();
-    for (const auto& [option, words] : {std::pair("-xO", "f: Cannot write: No space"),
-                                        std::pair("-xv", "stdout: write error")}) {
+    for (const auto& [option, words] :
+         {std::pair("-xO", "f: Cannot write: No space"), std::pair("-xv", "stdout: write error")}) {
         Command full = command({option}, archive);
         full.prepare = [] { redirect(1, "/dev/full", O_WRONLY); };
         expect_failure(run(full), words);
@@ -84,7 +89,8 @@ TEST_P(Failure, AnArchiveThatCannotBeReadIsNamed) {
 TEST_P(Failure, NamesPastTheKernelsLimitAreRefusedOneByOne) {
     std::string deep;
     while (deep.size() < 5000) deep += "directory/";
-    const Result result = extract(TarBuilder().file(deep + "f").symlink("l", deep).file("last", "x").finish());
+    const Result result =
+        extract(TarBuilder().file(deep + "f").symlink("l", deep).file("last", "x").finish());
     expect_failure(result, "f: Cannot open: File name too long");
     expect_failure(result, "l: Cannot create symlink");
     EXPECT_EQ(read_file(dir / "out/last"), "x");
@@ -92,7 +98,8 @@ TEST_P(Failure, NamesPastTheKernelsLimitAreRefusedOneByOne) {
 
 TEST_P(Failure, FewDescriptorsMeanFewerThreads) {
     TarBuilder archive;
-    for (int one = 0; one < 3000; one++) archive.file(std::to_string(one % 7) + "/" + std::to_string(one));
+    for (int one = 0; one < 3000; one++)
+        archive.file(std::to_string(one % 7) + "/" + std::to_string(one));
     Command starved = command({"-x", "--threads=16"}, archive.finish());
     starved.prepare = [] { set_limit(RLIMIT_NOFILE, 14); };
     EXPECT_EQ(run(starved), Result());

@@ -29,7 +29,7 @@ std::string attributes_of(const std::string& path) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 void describe(const std::string& path, const std::string& name, Strings& lines) {
-    struct stat status {};
+    struct stat status{};
     if (lstat(path.c_str(), &status) != 0) return lines.push_back(name + " is missing");
     std::ostringstream line;
     line << name << ' ' << std::oct << status.st_mode << std::dec << ' ' << status.st_uid << ':'
@@ -111,7 +111,8 @@ testing::AssertionResult TarxTest::same_as_gnu(const Trial& trial) const {
     return testing::AssertionFailure()
            << testing::PrintToString(trial.arguments + trial.own_options)
            << (trial.unprivileged ? " unprivileged" : "") << "\nGNU: " << expected
-           << "\nours: " << got << only_in(theirs, ours, "GNU:  ") << only_in(ours, theirs, "ours: ");
+           << "\nours: " << got << only_in(theirs, ours, "GNU:  ")
+           << only_in(ours, theirs, "ours: ");
 }
 
 Result TarxTest::extract(const std::string& archive, const Strings& options) const {

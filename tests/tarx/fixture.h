@@ -40,6 +40,3 @@ class TarxTest : public ModeTest {
 };
 
 }  // namespace ac::test
-
-#define REQUIRE_ROOT() \
-    if (geteuid() != 0) GTEST_SKIP() << "this needs root"

@@ -18,7 +18,8 @@ TEST_P(Reading, LeavesWhatFollowsTheArchiveForTheNextProgram) {
 }
 
 TEST_P(Reading, KeepsUpWithASlowPipeAndDoesNotWaitForItsEnd) {
-    const std::string archive = TarBuilder().file("first", "1").file("second", noise(9000)).finish();
+    const std::string archive =
+        TarBuilder().file("first", "1").file("second", noise(9000)).finish();
     Dialogue tarx(command({"-xv"}));
     tarx.send(archive.substr(0, 2000));
     ASSERT_EQ(tarx.receive(13), "first\nsecond\n");
@@ -32,7 +33,8 @@ TEST_P(Reading, DecodesByContentFromFilesAndPipes) {
     dir.file("a.tar", TarBuilder().file("f", noise(50'000)).finish());
     for (const std::string program : {"gzip", "bzip2", "xz", "zstd"}) {
         EXPECT_EQ(shell(program + R"( -1c a.tar > a; "$@" -xf a; cat a | "$@" -xO | cmp - f
-                                      "$@" -tf a -I )" + program),
+                                      "$@" -tf a -I )" +
+                        program),
                   Result(0, "f\n"));
         EXPECT_EQ(read_file(dir / "f"), noise(50'000));
     }

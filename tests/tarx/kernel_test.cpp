@@ -15,7 +15,10 @@ TEST_P(InKernel, FiveThousandFilesTakeFewSystemCalls) {
     for (int file = 0; file < 5000; file++) {
         const std::string directory = std::to_string(file / 10) + "/";
         if (file % 10 == 0) archive.directory(directory);
-        archive.add({.name = directory + std::to_string(file), .data = noise(700, file), .uid = 1, .user = "daemon"});
+        archive.add({.name = directory + std::to_string(file),
+                     .data = noise(700, file),
+                     .uid = 1,
+                     .user = "daemon"});
     }
     dir.file("a.tar", archive.finish());
     const SystemCallCount count = count_system_calls(command({"-xf", "a.tar", "--threads=1"}));
@@ -34,9 +37,12 @@ TEST_P(InKernel, AutoTakesTheModule) {
 
 TEST_P(InKernel, AFullDiskNamesTheMember) {
     dir.file("a.tar", TarBuilder().file("fits", "x").file("large", noise(900'000)).finish());
-    for (const std::string options : {"", "--no-seek", "--mode=burst", "--mode=sys", "--mode=libc"}) {
-        const Result result = shell(R"(mkdir -p m; mount -t tmpfs -o size=256k none m; trap 'umount m' EXIT
-                                       "$@" -xf a.tar -C m )" + options);
+    for (const std::string options :
+         {"", "--no-seek", "--mode=burst", "--mode=sys", "--mode=libc"}) {
+        const Result result =
+            shell(R"(mkdir -p m; mount -t tmpfs -o size=256k none m; trap 'umount m' EXIT
+                                       "$@" -xf a.tar -C m )" +
+                  options);
         EXPECT_EQ(result.status, 2);
         EXPECT_THAT(result.err, HasSubstr("large: Cannot write: No space left on device"));
     }
@@ -46,7 +52,8 @@ TEST_P(InKernel, AFullDiskNamesTheMember) {
 TEST_P(InKernel, CopiesLargeMembersOnEveryFileSystem) {
     dir.file("data", noise(3'000'001));
     for (const std::string mkfs : {"mkfs.ext4", "mkfs.xfs"}) {
-        EXPECT_EQ(shell("PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 320M image; " + mkfs + R"( -q image
+        EXPECT_EQ(shell("PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 320M image; " + mkfs +
+                        R"( -q image
                         mkdir -p m; mount -o loop image m; trap 'umount m; rm image' EXIT
                         tar -cf a.tar data; cp a.tar m
                         for archive in a.tar m/a.tar; do "$@" -xf $archive -C m; cmp data m/data; done)"),

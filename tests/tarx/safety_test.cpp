@@ -54,14 +54,15 @@ TEST_P(Confinement, TransformedNamesStayInside) {
     expect_refusal(TarBuilder().file("x"), {"--transform=s,x,../escaped,"});
     expect_refusal(TarBuilder().directory("x/"), {"--transform=s,x,..,"});
     expect_refusal(TarBuilder().file("x"), {"--transform=s,x," + dir / "escaped,"});
-    expect_refusal(TarBuilder().file("x"), {"--transform=s,x,../escaped,", "--keep-directory-symlink"});
+    expect_refusal(TarBuilder().file("x"),
+                   {"--transform=s,x,../escaped,", "--keep-directory-symlink"});
     expect_refusal(TarBuilder().hard_link("h", "x"), {"--transform=s,x,../outside/secret,"});
 }
 
 TEST_P(Confinement, NoOptionFollowsALinkThatThisRunPlanted) {
     for (const std::string& target : {std::string("../outside"), dir / "outside"}) {
-        for (const Strings& options :
-             std::vector<Strings>{{}, {"--keep-directory-symlink"}, {"-P"}, {"-h", "--overwrite"}}) {
+        for (const Strings& options : std::vector<Strings>{
+                 {}, {"--keep-directory-symlink"}, {"-P"}, {"-h", "--overwrite"}}) {
             expect_refusal(TarBuilder()
                                .symlink("l", target)
                                .file("l/secret", "x")
@@ -73,7 +74,8 @@ TEST_P(Confinement, NoOptionFollowsALinkThatThisRunPlanted) {
                            options);
         }
     }
-    expect_refusal(TarBuilder().symlink("f", "../outside/secret").file("f", "x"), {"-h", "--overwrite"});
+    expect_refusal(TarBuilder().symlink("f", "../outside/secret").file("f", "x"),
+                   {"-h", "--overwrite"});
 }
 
 TEST_P(Confinement, ALinkStaysPlantedUnderAnotherTarget) {
@@ -101,26 +103,33 @@ TEST_P(Confinement, AnOldLinkThatResolvesInsideIsFollowed) {
     dir.symlink("out/var/round", "../../out/run");
     dir.symlink("alias", "out");
     dir.symlink("out/by-alias", dir / "alias/run");
-    const TarBuilder archive = TarBuilder().file("var/run/a", "a").file("var/round/b", "b").file("by-alias/c", "c");
+    const TarBuilder archive =
+        TarBuilder().file("var/run/a", "a").file("var/round/b", "b").file("by-alias/c", "c");
     EXPECT_EQ(extract(archive.finish()), Result());
-    for (const std::string name : {"a", "b", "c"}) EXPECT_EQ(read_file(dir / "out/run/" + name), name);
+    for (const std::string name : {"a", "b", "c"})
+        EXPECT_EQ(read_file(dir / "out/run/" + name), name);
 
-    const std::string from_root = TarBuilder().file(dir.path().substr(1) + "/out/var/run/r", "r").finish();
+    const std::string from_root =
+        TarBuilder().file(dir.path().substr(1) + "/out/var/run/r", "r").finish();
     EXPECT_EQ(call({"-x", "-C", "/"}, from_root), Result());
     EXPECT_EQ(read_file(dir / "out/run/r"), "r");
 }
 
 TEST_P(Confinement, AbsoluteNamesAreHonouredOnRequest) {
-    EXPECT_EQ(extract(TarBuilder().file("../up/a", "a").file(dir / "up/a", "b").finish(), {"-P"}), Result());
+    EXPECT_EQ(extract(TarBuilder().file("../up/a", "a").file(dir / "up/a", "b").finish(), {"-P"}),
+              Result());
     EXPECT_EQ(read_file(dir / "up/a"), "b");
 }
 
 // Members of every type fight over a few names, with links that lead out by every route.
 TEST_P(Confinement, HoldsForRandomArchivesOnManyThreads) {
-    const Strings names = {"a", "b", "a/a", "a/b", "b/a", "a/secret", "b/secret", "a/a/secret", "a/."};
-    const Strings targets = {"..", "../outside", "../../outside", dir / "outside", dir / "outside/secret",
-                             "a", "b", ".", "a/..", "../outside/secret"};
-    const Strings options = {"--overwrite", "--recursive-unlink", "-h", "-U", "--no-overwrite-dir", "-p"};
+    const Strings names = {"a",        "b",        "a/a",        "a/b", "b/a",
+                           "a/secret", "b/secret", "a/a/secret", "a/."};
+    const Strings targets = {
+        "..", "../outside", "../../outside", dir / "outside",    dir / "outside/secret", "a",
+        "b",  ".",          "a/..",          "../outside/secret"};
+    const Strings options = {"--overwrite", "--recursive-unlink", "-h",
+                             "-U",          "--no-overwrite-dir", "-p"};
     for (unsigned seed = 0; seed < rounds(24); seed++) {
         SCOPED_TRACE(seed);
         Random random(seed);
@@ -131,11 +140,14 @@ TEST_P(Confinement, HoldsForRandomArchivesOnManyThreads) {
                 case 0: archive.directory(name, 0777); break;
                 case 1: archive.hard_link(name, random.pick(names)); break;
                 case 2: archive.add({.name = name, .type = '6', .mode = 0777, .uid = 5}); break;
-                case 3: archive.file(name, std::string(random.one_in(8) ? 2'200'000 : 9, 'x')); break;
+                case 3:
+                    archive.file(name, std::string(random.one_in(8) ? 2'200'000 : 9, 'x'));
+                    break;
                 default: archive.symlink(name, random.pick(targets));
             }
         }
-        Command ours = command({"-x", "-C", "out", "--threads=4", random.pick(options)}, archive.finish());
+        Command ours =
+            command({"-x", "-C", "out", "--threads=4", random.pick(options)}, archive.finish());
         if (random.one_in(3)) ours.argv.emplace_back("-h");
         // The module steps aside for a filter, and comes only with kernels that have the call.
         if (seed % 2 == 1 && GetParam() != "anycall") {

@@ -3,12 +3,11 @@
 
 #include <algorithm>
 
+#include "utils/tarx/archive/bounds.h"
 #include "utils/tarx/archive/input.h"
 #include "utils/tarx/archive/member.h"
 
 namespace ac::tarx {
-
-inline StreamError cut_short() { return StreamError("Unexpected EOF in archive"); }
 
 // Calls TAKE(bytes, offset in the file) for each piece of a regular member, in order. The bytes lie
 // in the input's chunk. Throws StreamError.
@@ -19,7 +18,7 @@ void for_each_piece(const Member& member, Input& input, const auto& take) {
         while (extent.size > 0) {
             const std::string_view bytes =
                 input.peek(std::min(extent.size, whole_up_to)).substr(0, extent.size);
-            if (bytes.empty()) throw cut_short();
+            if (bytes.empty()) throw StreamError(cut_short);
             take(bytes, extent.offset);
             input.skip(bytes.size());
             extent = {extent.offset + bytes.size(), extent.size - bytes.size()};
@@ -27,7 +26,8 @@ void for_each_piece(const Member& member, Input& input, const auto& take) {
     };
     if (!member.sparse) return pour({0, member.stored});
     for (const Extent& extent : member.extents) {
-        if (extent.size > 0 && !input.skip(-input.position() % block_size)) throw cut_short();
+        if (extent.size > 0 && !input.skip(-input.position() % block_size))
+            throw StreamError(cut_short);
         pour(extent);
     }
 }

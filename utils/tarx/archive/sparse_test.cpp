@@ -115,8 +115,7 @@ TEST(TarSparse, TakesOddMapsInRecordsAsGnuDoes) {
 }
 
 TEST(TarSparse, TakesOddMapsInTheDataAsGnuDoes) {
-    for (const char* lines :
-         {"0\n", "2\n0\n3\n3000\n3\n", "2\n0\nx\n", "1\n-1\n3\n"}) {
+    for (const char* lines : {"0\n", "2\n0\n3\n3000\n3\n", "2\n0\nx\n", "1\n-1\n3\n"}) {
         expect_sparse_as_gnu(sparse_1_0(lines));
     }
     EXPECT_EQ(listed(TarBuilder().add(sparse_1_0("2\n0\n3\n")).file("next").finish()),

@@ -137,7 +137,7 @@ void Extractor::fill(const Member& member) {
             const bool whole = input_.skip(std::min(member.stored - done, largest_copy));
             const uint64_t size = input_.position() - from;
             if (size > 0) plan_.copy(archive->start + from, size, done);
-            if (!whole) throw cut_short();
+            if (!whole) throw StreamError(cut_short);
             done += size;
             pulse_();
         }

@@ -4,6 +4,7 @@
 
 #include "common/format/permissions.h"
 #include "common/io/diagnostics.h"
+#include "utils/tarx/archive/bounds.h"
 #include "utils/tarx/extract/acl.h"
 
 namespace ac::tarx {
@@ -56,7 +57,7 @@ void report_member(const Script& script, size_t first, std::string_view name, st
         } else if (error == EEXIST && old_files == OldFiles::skip) {
             report_skipped(messages, name);
         } else if (error == ENODATA && op.code == UNPACK_COPY) {
-            messages.error(messages.about(name, "Unexpected EOF in archive"));
+            messages.error(messages.about(name, cut_short));
         } else {
             messages.error(messages.about(name, with_cause(what_failed(op, link), error)));
         }
