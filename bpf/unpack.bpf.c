@@ -73,6 +73,7 @@ AC_INLINE long start(struct ac_run* run, struct unpack_window* window, const str
     }
     window->member.name = op->name;
     window->member.missing = result < 0;
+    window->member.is_directory = op->code == UNPACK_OPEN_DIRECTORY;
     window->member.unwritable = false;
     window->member.not_owned = false;
     return result;
@@ -137,7 +138,7 @@ AC_INLINE long change(struct ac_run* run, struct unpack_window* window, struct u
             const long result = fd >= 0
                                     ? ac_fchown(run, fd, owner.user, owner.group)
                                     : ac_lchownat(run, directory, name, owner.user, owner.group);
-            member->not_owned = result < 0;
+            member->not_owned = result < 0 && !member->is_directory;
             return result;
         }
         case UNPACK_MODE: {

@@ -37,7 +37,7 @@ enum unpack_code {
     UNPACK_TRUNCATE,   // data.offset
     UNPACK_ATTRIBUTE,  // name, and data from an address; for an open member
     UNPACK_OWNER,      // owner
-    UNPACK_MODE,       // mode, less the set-ID bits if OWNER failed
+    UNPACK_MODE,       // mode, less a file's set-ID bits if OWNER failed
     UNPACK_TIME,       // time
     UNPACK_IDENTIFY,   // sets identity if the member is a symlink
     UNPACK_CLOSE,
@@ -84,6 +84,7 @@ struct unpack_member {
     __s32 fd;  // negative unless it is open
     __u32 name;
     __u8 missing;
+    __u8 is_directory;
     __u8 unwritable;
     __u8 not_owned;
 };

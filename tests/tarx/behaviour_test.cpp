@@ -214,18 +214,18 @@ TEST_P(Extraction, FollowsEachDirectoryOptionInTurn) {
 
 TEST_P(Extraction, SetsDirectoriesRightWhenThereAreTooManyToRemember) {
     const std::string stem = "top/" + std::string(250, 'a') + "/" + std::string(250, 'b') + "/";
-    const PaxRecords heavy = {{"SCHILY.xattr.user.filler", std::string(60'000, 'x')}};
+    const PaxRecords heavy = {{"SCHILY.xattr.unknown.filler", std::string(60'000, 'x')}};
     TarBuilder archive;
     archive.directory("top/", 0555);
     for (int one = 0; one < 400; one++) {
         archive.add({.name = stem + std::to_string(one), .type = '5', .mode = 0500, .pax = heavy});
         archive.file(stem + std::to_string(one) + "/f");
     }
-    EXPECT_TRUE(
-        same_as_gnu({.archive = archive.finish(),
-                     .arguments = {"-xf", "../a.tar", "--xattrs", "--warning=no-xattr-write"},
-                     .unprivileged = true,
-                     .same_words = false}));
+    EXPECT_TRUE(same_as_gnu(
+        {.archive = archive.finish(),
+         .arguments = {"-xf", "../a.tar", "--xattrs-include=*", "--warning=no-xattr-write"},
+         .unprivileged = true,
+         .same_words = false}));
 }
 
 TEST_P(Extraction, WarnsOfATimeInTheFuture) {

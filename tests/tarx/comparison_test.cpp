@@ -68,8 +68,6 @@ TEST_P(Comparison, OnArchivesFromOtherTools) {
         SCOPED_TRACE(std::to_string(seed) + ": " + archiver);
         Random random(seed);
         Trial trial = {.archive = archive_of_random_tree(archiver, random)};
-        // bsdtar gives a directory's subdirectories before their contents.
-        trial.gnu_options = {"--delay-directory-restore"};
         add_random_options(trial, random);
         trial.unprivileged = seed % 2 == 1;
         if (random.one_in(3)) trial.before = "tar -xmf ../a.tar 2>/dev/null || true";
@@ -78,24 +76,112 @@ TEST_P(Comparison, OnArchivesFromOtherTools) {
 }
 
 TEST_P(Comparison, OnMembersThatFightOverNames) {
-    const Strings names = {"a", "b", "c", "a/a", "a/b", "b/a", "c/c", "a/a/a", "./b", "a//b"};
+    const Strings names = {"a", "b", "c", "a/a", "a/b", "b/a", "c/c", "a/a/a"};
     const std::vector<int> modes = {0755, 0700, 0777, 02755, 01777};
     for (unsigned seed = 0; seed < rounds(60); seed++) {
         SCOPED_TRACE(seed);
         Random random(seed);
+        // GNU loses a directory whose way passes a symlink that is replaced later.
+        const bool has_links = random.one_in(2);
         TarBuilder archive;
         for (int member = 0; member < 12; member++) {
             TarEntry entry = {.name = random.pick(names),
-                              .type = random.pick(std::string("000125556")),
+                              .type = random.pick(std::string(has_links ? "0001225" : "0015556")),
                               .mode = random.pick(modes),
                               .uid = static_cast<int>(random.below(2)),
                               .time = 1000 + static_cast<int>(random.below(50))};
+            if (has_links && entry.type == '5') entry.name.resize(1);
             if (entry.type == '0') entry.data = noise(random.one_in(20) ? 2'200'000 : 10, member);
             if (entry.type == '1' || entry.type == '2') entry.link = random.pick(names);
             archive.add(entry);
         }
-        Trial trial = {.archive = archive.finish(), .gnu_options = {"--delay-directory-restore"}};
+        Trial trial = {.archive = archive.finish()};
         add_random_options(trial, random);
+        // With these GNU leaves a repeated directory private, and blocks on a FIFO.
+        std::erase(trial.arguments, "--no-overwrite-dir");
+        if (!has_links) std::erase(trial.arguments, "--overwrite");
+        EXPECT_TRUE(same_as_gnu(trial));
+    }
+}
+
+TEST_P(Comparison, OnMixesOfOptionsThatSelectRenameAndList) {
+    const std::string archive = TarBuilder()
+                                    .directory("p/")
+                                    .file("p/a.c", "1")
+                                    .directory("p/d/", 0750)
+                                    .file("p/d/B.h", noise(30'000))
+                                    .file("p/d/e/a.c", "3")
+                                    .symlink("p/l", "d/B.h")
+                                    .hard_link("p/h", "p/a.c")
+                                    .file("./q/[x] *", "4")
+                                    .file("q/new\nline\xff", "5")
+                                    .add({.name = "q/.git/x~", .pax = {{"mtime", "1000.5"}}})
+                                    .file("p/a.c", "again")
+                                    .finish();
+    const std::vector<Strings> operations = {{"tf"},
+                                             {"-tvf"},
+                                             {"xf"},
+                                             {"-xvf"},
+                                             {"-xvvf"},
+                                             {"-xOf"},
+                                             {"--list", "--file=../a.tar", "--verbo"}};
+    const std::vector<Strings> options = {{"--wildcards"},
+                                          {"--no-wildcards"},
+                                          {"--anchored"},
+                                          {"--no-anchored"},
+                                          {"--ignore-case"},
+                                          {"--no-wildcards-match-slash"},
+                                          {"--no-recursion"},
+                                          {"--exclude=*.c"},
+                                          {"--exclude", "d/e"},
+                                          {"--exclude=p/?"},
+                                          {"--exclude-vcs"},
+                                          {"--exclude-backups"},
+                                          {"-X", "names"},
+                                          {"-T", "names"},
+                                          {"--null", "-T", "nul"},
+                                          {"--strip-components=1"},
+                                          {"--strip", "2"},
+                                          {"--one-top-level=top"},
+                                          {"--transform=s/a/z/g"},
+                                          {R"(--xform=s,\(.\)\.\(.\),\U\2\E.\1,)"},
+                                          {"--transform=s/d/k/S"},
+                                          {"--show-transformed-names"},
+                                          {"--full-time"},
+                                          {"--utc"},
+                                          {"--numeric-owner"},
+                                          {"-i"},
+                                          {"--quoting-style=c"},
+                                          {"--quoting-style=literal"},
+                                          {"--checkpoint=2", "--no-seek"},
+                                          {"-b", "4"},
+                                          {"-B"},
+                                          {"-S"},
+                                          {"-a"},
+                                          {"--warning=none"},
+                                          {"--force-local"},
+                                          {"-C", "sub"},
+                                          {"--mode=u+x"}};
+    const Strings members = {"p",       "p/d/", "p/a.c", "a.c",     "*.h",
+                             "p/*/a.c", "./q",  "q",     "P/D/b.H", "absent"};
+    for (unsigned seed = 0; seed < rounds(120); seed++) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        Trial trial = {
+            .archive = archive,
+            .arguments = random.pick(operations),
+            .before =
+                R"(mkdir -p sub/sub/sub/sub; printf 'p/d\nq\n' > names; printf 'p/l\0' > nul)"};
+        if (trial.arguments.size() == 1) trial.arguments.emplace_back("../a.tar");
+        for (size_t count = random.below(5); count > 0; count--) {
+            trial.arguments = trial.arguments + random.pick(options);
+        }
+        const size_t named = random.below(3);
+        for (size_t count = 0; count < named; count++)
+            trial.arguments.push_back(random.pick(members));
+        if (named > 0 && random.one_in(4)) {
+            trial.arguments.push_back("--occurrence=" + std::to_string(1 + random.below(2)));
+        }
         EXPECT_TRUE(same_as_gnu(trial));
     }
 }

@@ -102,8 +102,10 @@ testing::AssertionResult TarxTest::same_as_gnu(const Trial& trial) const {
         if (!trial.same_words) result.err.clear();
         return result;
     };
+    // Without it GNU sets a directory's metadata too early if the archive comes back to it.
     const Result expected =
-        attempt("gnu", {.argv = Strings{"tar"} + trial.arguments + trial.gnu_options});
+        attempt("gnu", {.argv = Strings{"tar"} + trial.arguments,
+                        .environment = {"TAR_OPTIONS=--delay-directory-restore"}});
     const Result got = attempt("ours", command(trial.arguments + trial.own_options));
     const Strings theirs = manifest(place / "gnu");
     const Strings ours = manifest(place / "ours");

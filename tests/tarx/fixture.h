@@ -23,7 +23,6 @@ struct Trial {
     bool unprivileged = false;
     bool same_words = true;  // on stderr too
     Strings own_options;
-    Strings gnu_options;
 };
 
 class TarxTest : public ModeTest {

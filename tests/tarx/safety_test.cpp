@@ -51,12 +51,16 @@ TEST_P(Confinement, NamesStayInside) {
 }
 
 TEST_P(Confinement, TransformedNamesStayInside) {
-    expect_refusal(TarBuilder().file("x"), {"--transform=s,x,../escaped,"});
-    expect_refusal(TarBuilder().directory("x/"), {"--transform=s,x,..,"});
-    expect_refusal(TarBuilder().file("x"), {"--transform=s,x," + dir / "escaped,"});
-    expect_refusal(TarBuilder().file("x"),
-                   {"--transform=s,x,../escaped,", "--keep-directory-symlink"});
-    expect_refusal(TarBuilder().hard_link("h", "x"), {"--transform=s,x,../outside/secret,"});
+    const std::string archive = TarBuilder().directory("d/").file("f").hard_link("h", "s").finish();
+    for (const std::string& option :
+         Strings{"--transform=s,^f,../escaped,", "--transform=s,^d,../outside,",
+                 "--transform=s,^f," + dir / "escaped,", "--transform=s,^s,../outside/secret,"}) {
+        EXPECT_THAT(extract(archive, {option}).err, HasSubstr("Removing leading"));
+        expect_untouched();
+    }
+    EXPECT_EQ(extract(TarBuilder().file("x/" + dir / "escaped").finish(), {"--strip-components=1"}),
+              Result());
+    expect_refusal(TarBuilder().file("x"), {"--one-top-level=../escaped"});
 }
 
 TEST_P(Confinement, NoOptionFollowsALinkThatThisRunPlanted) {

@@ -145,6 +145,7 @@ void Pass::handle(Member& member) {
         return messages_.error(messages_.about(stored_name_, "Member name contains '..'"));
     }
     if (extracts && member.name.empty()) return;
+    if (member.name.empty() && stored_name_.ends_with('/')) member.name = "/";
     list(member, settings_.show_transformed_names ? member.name : stored_name_);
     if (extracts) extract(member);
 }
@@ -165,7 +166,7 @@ void Pass::announce(uint32_t mode, std::string_view name) {
 
 void Pass::warn_of_type(const Member& member) {
     const char type = member.type_flag;
-    if (type == '7' && !std::exchange(has_met_contiguous_, true)) {
+    if (type == '7' && extractor_ && !std::exchange(has_met_contiguous_, true)) {
         messages_.warn(Warning::contiguous_cast, "Extracting contiguous files as regular files");
     } else if (type != '0' && type != '\0' && type != '7' && type != 'S') {
         const std::string shown = quote({&type, 1}, QuotingStyle::escape);

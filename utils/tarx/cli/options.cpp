@@ -67,7 +67,6 @@ void Parser::add_input_options() {
         return [this, program] {
             set_compression(program);
             settings_.filter.reset();
-            settings_.said_compressed = true;
         };
     };
 
@@ -90,7 +89,6 @@ void Parser::add_input_options() {
             [this](const Given& given) {
                 set_compression(given.value);
                 settings_.filter = given.value;
-                settings_.said_compressed = false;
             });
     o.flag("-i,--ignore-zeros", "read on past the end marker, as in joined archives",
            s.reader.ignore_zeros);
@@ -162,9 +160,8 @@ void Parser::add_attribute_options() {
     o.flag("--same-owner", "restore owners (the default for root)", e.same_owner);
     o.flag("-o,--no-same-owner", "extract files as yourself", setting(e.same_owner, false));
     o.flag("--numeric-owner", "go by user and group numbers, not names", e.numeric_owner);
-    o.flag("--delay-directory-restore", "set directories' modes and times at the very end",
-           e.delay_directory_restore);
-    o.flag("--no-delay-directory-restore", "undo that", setting(e.delay_directory_restore, false));
+    o.flag("--delay-directory-restore,--no-delay-directory-restore",
+           "directories' modes and times are always set at the end", [] {});
     o.flag("--xattrs", "restore extended attributes", e.xattrs);
     o.flag("--no-xattrs", "undo that", setting(e.xattrs, false));
     o.value("--xattrs-include", "PATTERN", "restore the attributes that match (default: user.*)",

@@ -19,7 +19,6 @@ struct Settings {
     Operation operation = Operation::list;
     std::string archive = "-";          // -f, or $TAPE
     std::optional<std::string> filter;  // -I
-    bool said_compressed = false;       // -z, -j and their kin
     bool may_seek = true;               // --no-seek
     bool to_stdout = false;             // -O
     bool show_transformed_names = false;

@@ -60,15 +60,40 @@ void Extractor::fail(const Member& member, int error) {
 void Extractor::extract(const Member& member) {
     const bool is_link = member.kind == Kind::symlink || member.kind == Kind::hard_link;
     if (is_link && member.link.size() >= PATH_MAX) return fail(member, ENAMETOOLONG);
-    const Spot spot = resolver_.make_way(member.name);
-    if (spot.directory == nullptr) return fail(member, spot.error);
-    if (!clear_way(member, spot)) return;
-    switch (member.kind) {
-        case Kind::file: return file(member, spot);
-        case Kind::directory: return directory(member, spot);
-        case Kind::hard_link: return hard_link(member, spot);
-        default: return special(member, spot);
+    if (member.kind == Kind::hard_link && resolver_.find(member.name).error == ENOENT) {
+        // No parents are made for a link whose source cannot be reached.
+        const int error = resolver_.find(member.link).error;
+        if (error != 0 && error != ENOENT) return fail(member, error);
     }
+    const Spot spot = resolver_.make_way(member.name);
+    if (spot.directory == nullptr) return cannot_reach(member, spot.error);
+    if (!clear_way(member, spot)) return;
+    if (member.kind == Kind::directory) return directory(member, spot);
+
+    const bool meets_directory = spot.directory->has_directory(spot.leaf);
+    switch (member.kind) {
+        case Kind::file: file(member, spot); break;
+        case Kind::hard_link: hard_link(member, spot); break;
+        default: special(member, spot);
+    }
+    struct statx now{};
+    if (meets_directory &&
+        (tree_.status(*spot.directory, spot.leaf, now) != 0 || !S_ISDIR(now.stx_mode))) {
+        delayed_.forget(tree_.place_of(*spot.directory) / spot.leaf);
+    }
+}
+
+void Extractor::cannot_reach(const Member& member, int error) {
+    if (settings_.old_files != OldFiles::keep_newer || error < 0 || error == ENOENT) {
+        return fail(member, error);
+    }
+    plan_.notice(plan_.about(member.name, with_cause("Warning: Cannot stat", error)));
+    keep_newer(member);
+}
+
+void Extractor::keep_newer(const Member& member) {
+    plan_.warn(Warning::ignore_newer,
+               "Current " + quote_value(member.name) + " is newer or same age");
 }
 
 // Returns whether to go on with the member.
@@ -88,8 +113,7 @@ bool Extractor::clear_way(const Member& member, const Spot& spot) {
         on_disk < std::pair(member.modified.tv_sec, member.modified.tv_nsec)) {
         return true;
     }
-    plan_.warn(Warning::ignore_newer,
-               "Current " + quote_value(member.name) + " is newer or same age");
+    keep_newer(member);
     return false;
 }
 

@@ -21,6 +21,8 @@ class Extractor {
 
   private:
     void fail(const Member& member, int error);
+    void cannot_reach(const Member& member, int error);
+    void keep_newer(const Member& member);
     bool clear_way(const Member& member, const Spot& spot);
     uint16_t replace_flag() const;
 

@@ -26,7 +26,6 @@ struct ExtractSettings {
     bool dereference = false;     // -h
     bool absolute_names = false;  // -P
     bool touch = false;           // -m
-    bool delay_directory_restore = false;
 
     // Both default to whether the user is root.
     bool same_owner = false;

@@ -30,6 +30,10 @@ struct Node {
     std::map<std::string, std::unique_ptr<Node>, std::less<>> children;
 
     bool is_link() const { return S_ISLNK(mode); }
+    bool has_directory(std::string_view leaf) const {
+        const auto child = children.find(leaf);
+        return child != children.end() && !child->second->is_link();
+    }
 };
 
 struct Found {
