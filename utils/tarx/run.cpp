@@ -145,7 +145,7 @@ void Pass::handle(Member& member) {
         return messages_.error(messages_.about(stored_name_, "Member name contains '..'"));
     }
     if (extracts && member.name.empty()) return;
-    if (member.name.empty() && stored_name_.ends_with('/')) member.name = "/";
+    if (member.name.empty() && stored_name_.ends_with('/')) member.name += '/';
     list(member, settings_.show_transformed_names ? member.name : stored_name_);
     if (extracts) extract(member);
 }
