@@ -5,12 +5,16 @@
 // A program is a function that does one item of the job in its window:
 //
 //     AC_INLINE int step(struct ac_run* run, struct my_window* window) { ... }
+//     AC_READS_WITH(openat, pread64, close)
 //     AC_PROGRAM(my, struct my_window, step)
 //
 // It returns AC_NEXT after an item, AC_DONE when none is left, or AC_AGAIN if a call was
 // interrupted. A run may end after any step, so progress belongs in the window, and so does every
 // descriptor that outlives a step. One program serves all users and the verifier trusts it:
 // initialise every local, and copy no pointer and no padded struct into the window.
+//
+// It declares its kernel calls, by their names in kernel/calls.h: with AC_READS_WITH if it changes
+// no file, or else with AC_WRITES_WITH. The loader and the module hold it to that.
 #pragma once
 
 #include "bpf/calls.h"
@@ -23,6 +27,11 @@ enum { AC_NEXT = -1 };
 #include "kernel/uapi.h"
 
 char ac_license[] SEC("license") = "Dual MIT/GPL";
+
+// The declaration travels in the object file, as text.
+#define AC_NEEDS(text) static const char ac_needs[] SEC("anycall_needs") = text;
+#define AC_READS_WITH(...) AC_NEEDS("reads: " #__VA_ARGS__)
+#define AC_WRITES_WITH(...) AC_NEEDS("writes: " #__VA_ARGS__)
 
 // The loader takes the name and the hash from the function's name: my_0x0123456789abcdef.
 #define AC_PASTE(name, hash) name##_##hash
@@ -47,6 +56,9 @@ char ac_license[] SEC("license") = "Dual MIT/GPL";
     }
 
 #else
+
+#define AC_READS_WITH(...)
+#define AC_WRITES_WITH(...)
 
 #define AC_PROGRAM(name, window_type, step)                            \
     static int ac_native(void* window, __u64* calls) {                 \

@@ -15,4 +15,5 @@ AC_INLINE int step(struct ac_run* run, struct getpid_window* window) {
     return AC_NEXT;
 }
 
+AC_READS_WITH(getpid)
 AC_PROGRAM(getpid, struct getpid_window, step)

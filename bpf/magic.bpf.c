@@ -41,4 +41,5 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
     return AC_NEXT;
 }
 
+AC_READS_WITH(openat, pread64, close)
 AC_PROGRAM(magic, struct magic_window, step)

@@ -187,4 +187,7 @@ AC_INLINE int step(struct ac_run* run, struct unpack_window* window) {
     return AC_NEXT;
 }
 
+AC_WRITES_WITH(openat, openat2, close, statx, pread64, pwrite64, copy_file_range, sendfile64,
+               ftruncate, mkdirat, mknodat, symlinkat, linkat, unlinkat, fsetxattr, fchown,
+               fchownat, fchmod, fchmodat2, utimensat)
 AC_PROGRAM(unpack, struct unpack_window, step)

@@ -12,4 +12,5 @@ AC_INLINE int step(struct ac_run* run, struct vector_window* window) {
     return AC_NEXT;
 }
 
+AC_READS_WITH(close)
 AC_PROGRAM(vector_close, struct vector_window, step)

@@ -14,4 +14,6 @@ AC_INLINE int step(struct ac_run* run, struct vector_window* window) {
     return AC_NEXT;
 }
 
+// The caller chooses the flags, so it can create and truncate.
+AC_WRITES_WITH(openat)
 AC_PROGRAM(vector_open, struct vector_window, step)

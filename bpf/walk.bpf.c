@@ -102,4 +102,5 @@ AC_INLINE int step(struct ac_run* run, struct walk_window* window) {
     }
 }
 
+AC_READS_WITH(openat, getdents64, statx, readlinkat, listxattrat, getxattrat, close)
 AC_PROGRAM(walk, struct walk_window, step)

@@ -12,11 +12,12 @@ find_library(ELF_LIBRARY NAMES libelf.a elf)
 find_library(ZLIB_LIBRARY NAMES libz.a z)
 # Newer libelf archives need zstd.
 find_library(ZSTD_LIBRARY NAMES libzstd.a)
-if(BPF_CLANG AND BPF_LIBRARY AND ELF_LIBRARY AND ZLIB_LIBRARY)
+find_path(TOML_INCLUDE_DIRECTORY toml++/toml.h)
+if(BPF_CLANG AND BPF_LIBRARY AND ELF_LIBRARY AND ZLIB_LIBRARY AND TOML_INCLUDE_DIRECTORY)
   set(ANYCALL_BPF ON)
 else()
   set(ANYCALL_BPF OFF)
-  message(STATUS "No clang or no libbpf: building the tools without the anycall command")
+  message(STATUS "No clang, libbpf or toml++: building the tools without the anycall command")
 endif()
 
 # tarx's decoders. ISA-L is loaded at run time, so only its header is needed here.

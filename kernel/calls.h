@@ -1,40 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
- * The kernel calls, by the name of their system call. Define ANYCALL_CALL, then
- * include this. Each also has a kfunc in kfuncs.h and kfuncs.c, and a wrapper
- * in bpf/calls.h.
+ * The kernel calls: each one's system call, its effect, and its arguments, in
+ * the terms of signature.h. Define ANYCALL_CALL, then include this.
  *
- * An ANYCALL_OWN_CALL has no entry point in 6.12, so the module brings one.
+ * A line here makes the kfunc anycall_NAME, its declaration for programs, its
+ * name in policies and its form in traces. A call's number is its place in the
+ * list, so new ones go at the end.
+ *
+ * An ANYCALL_OWN_CALL has no entry point in 6.12, so the module brings one,
+ * called anycall_own_NAME.
  */
 #ifndef ANYCALL_OWN_CALL
-#define ANYCALL_OWN_CALL(name) ANYCALL_CALL(name)
+#define ANYCALL_OWN_CALL(...) ANYCALL_CALL(__VA_ARGS__)
 #endif
 
-ANYCALL_CALL(close)
-ANYCALL_CALL(copy_file_range)
-ANYCALL_CALL(fchmod)
-ANYCALL_CALL(fchmodat2)
-ANYCALL_CALL(fchown)
-ANYCALL_CALL(fchownat)
-ANYCALL_CALL(fsetxattr)
-ANYCALL_CALL(ftruncate)
-ANYCALL_CALL(getdents64)
-ANYCALL_CALL(getpid)
-ANYCALL_OWN_CALL(getxattrat)
-ANYCALL_CALL(linkat)
-ANYCALL_OWN_CALL(listxattrat)
-ANYCALL_CALL(mkdirat)
-ANYCALL_CALL(mknodat)
-ANYCALL_CALL(openat)
-ANYCALL_CALL(openat2)
-ANYCALL_CALL(pread64)
-ANYCALL_CALL(pwrite64)
-ANYCALL_CALL(readlinkat)
-ANYCALL_CALL(sendfile64)
-ANYCALL_CALL(statx)
-ANYCALL_CALL(symlinkat)
-ANYCALL_CALL(unlinkat)
-ANYCALL_CALL(utimensat)
+ANYCALL_CALL(close, READS, A_INT)
+ANYCALL_CALL(copy_file_range, WRITES, A_INT, A_ADDRESS, A_INT, A_ADDRESS, A_SIZE)
+ANYCALL_CALL(fchmod, WRITES, A_INT, A_MODE)
+ANYCALL_CALL(fchmodat2, WRITES, A_DIRFD, A_TEXT, A_MODE, A_AT_FLAGS)
+ANYCALL_CALL(fchown, WRITES, A_INT, A_UINT, A_UINT)
+ANYCALL_CALL(fchownat, WRITES, A_DIRFD, A_TEXT, A_UINT, A_UINT, A_AT_FLAGS)
+ANYCALL_CALL(fsetxattr, WRITES, A_INT, A_TEXT, A_BYTES_IN, A_SIZE, A_INT)
+ANYCALL_CALL(ftruncate, WRITES, A_INT, A_OFFSET)
+ANYCALL_CALL(getdents64, READS, A_INT, A_ADDRESS, A_UINT)
+ANYCALL_CALL(getpid, READS)
+ANYCALL_OWN_CALL(getxattrat, READS, A_DIRFD, A_TEXT, A_AT_FLAGS, A_TEXT, A_ADDRESS)
+ANYCALL_CALL(linkat, WRITES, A_DIRFD, A_TEXT, A_DIRFD, A_TEXT, A_AT_FLAGS)
+ANYCALL_OWN_CALL(listxattrat, READS, A_DIRFD, A_TEXT, A_AT_FLAGS, A_BYTES_OUT, A_UINT)
+ANYCALL_CALL(mkdirat, WRITES, A_DIRFD, A_TEXT, A_MODE)
+ANYCALL_CALL(mknodat, WRITES, A_DIRFD, A_TEXT, A_MODE, A_UINT)
+ANYCALL_CALL(openat, OPENS, A_DIRFD, A_TEXT, A_OPEN_FLAGS, A_MODE)
+/* Its flags lie in user memory, where they could change after any check. */
+ANYCALL_CALL(openat2, WRITES, A_DIRFD, A_TEXT, A_ADDRESS, A_SIZE)
+ANYCALL_CALL(pread64, READS, A_INT, A_BYTES_OUT, A_SIZE, A_OFFSET)
+ANYCALL_CALL(pwrite64, WRITES, A_INT, A_BYTES_IN, A_SIZE, A_OFFSET)
+ANYCALL_CALL(readlinkat, READS, A_DIRFD, A_TEXT, A_BYTES_OUT, A_INT)
+ANYCALL_CALL(sendfile64, WRITES, A_INT, A_INT, A_ADDRESS, A_SIZE)
+ANYCALL_CALL(statx, READS, A_DIRFD, A_TEXT, A_AT_FLAGS, A_STATX_MASK, A_ADDRESS)
+ANYCALL_CALL(symlinkat, WRITES, A_TEXT, A_DIRFD, A_TEXT)
+ANYCALL_CALL(unlinkat, WRITES, A_DIRFD, A_TEXT, A_AT_FLAGS)
+ANYCALL_CALL(utimensat, WRITES, A_DIRFD, A_TEXT, A_ADDRESS, A_AT_FLAGS)
 
 #undef ANYCALL_CALL
 #undef ANYCALL_OWN_CALL

@@ -13,7 +13,10 @@ union argument {
 	struct anycall_register registration;
 	struct anycall_program_id id;
 	struct anycall_list list;
+	struct anycall_install install;
 	struct anycall_pin pin;
+	struct anycall_pin_for pin_for;		/* starts with a pin */
+	struct anycall_stats stats;
 	struct anycall_run_args run;
 	u32 window;
 };
@@ -30,12 +33,24 @@ static int describe(struct anycall_info *info)
 
 static int find(const struct anycall_program_id *id)
 {
-	struct bpf_prog *prog = anycall_program_get(id);
+	struct anycall_program *program = anycall_program_get(id);
 
-	if (IS_ERR(prog))
-		return PTR_ERR(prog);
-	bpf_prog_put(prog);
+	if (IS_ERR(program))
+		return PTR_ERR(program);
+	anycall_program_put(program);
 	return 0;
+}
+
+static int pin_for(struct anycall_space *space, struct anycall_pin_for *args)
+{
+	struct anycall_program *program = anycall_program_get(&args->id);
+	int err;
+
+	if (IS_ERR(program))
+		return PTR_ERR(program);
+	err = anycall_window_pin(space, &args->pin, program);
+	anycall_program_put(program);
+	return err;
 }
 
 static int perform(struct anycall_space *space, unsigned int command,
@@ -53,11 +68,17 @@ static int perform(struct anycall_space *space, unsigned int command,
 	case ANYCALL_FIND:
 		return find(&arg->id);
 	case ANYCALL_PIN:
-		return anycall_window_pin(space, &arg->pin);
+		return anycall_window_pin(space, &arg->pin, NULL);
 	case ANYCALL_UNPIN:
 		return anycall_window_unpin(space, arg->window);
 	case ANYCALL_RUN:
 		return anycall_run_program(space, &arg->run);
+	case ANYCALL_INSTALL:
+		return anycall_program_install(&arg->install);
+	case ANYCALL_PIN_FOR:
+		return pin_for(space, &arg->pin_for);
+	case ANYCALL_STATS:
+		return anycall_ledger_read(&arg->stats);
 	default:
 		return -ENOTTY;
 	}
@@ -86,7 +107,7 @@ static long device_ioctl(struct file *file, unsigned int command,
 	err = perform(file->private_data, command, &arg);
 	if (!err && (_IOC_DIR(command) & _IOC_READ) &&
 	    copy_to_user(user, &arg, size)) {
-		if (command == ANYCALL_PIN)
+		if (command == ANYCALL_PIN || command == ANYCALL_PIN_FOR)
 			anycall_window_unpin(file->private_data, arg.pin.window);
 		err = -EFAULT;
 	}
@@ -135,6 +156,7 @@ static void __exit anycall_exit(void)
 {
 	misc_deregister(&device);
 	anycall_programs_exit();
+	anycall_ledgers_exit();
 }
 
 module_init(anycall_init);

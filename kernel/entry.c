@@ -13,6 +13,13 @@
 #include <linux/sched/signal.h>
 #include <linux/static_call.h>
 
+#include "events.h"
+
+const struct anycall_signature anycall_signatures[] = {
+#define ANYCALL_CALL ANYCALL_SIGNATURE
+#include "calls.h"
+};
+
 typedef long (*entry_t)(const struct pt_regs *regs);
 
 static long unresolved(const struct pt_regs *regs)
@@ -20,7 +27,8 @@ static long unresolved(const struct pt_regs *regs)
 	return -EOPNOTSUPP;
 }
 
-#define ANYCALL_CALL(name) DEFINE_STATIC_CALL(anycall_entry_##name, unresolved);
+#define ANYCALL_CALL(name, ...) \
+	DEFINE_STATIC_CALL(anycall_entry_##name, unresolved);
 #include "calls.h"
 
 static entry_t __init find_entry(const char *symbol)
@@ -56,9 +64,9 @@ int __init anycall_entries_init(void)
 {
 	entry_t entry;
 
-#define ANYCALL_OWN_CALL(name) \
+#define ANYCALL_OWN_CALL(name, ...) \
 	static_call_update(anycall_entry_##name, anycall_own_##name);
-#define ANYCALL_CALL(name)					\
+#define ANYCALL_CALL(name, ...)					\
 	do {							\
 		entry = find_entry("__x64_sys_" #name);		\
 		if (!entry)					\
@@ -75,29 +83,35 @@ missing:
 static long dispatch(enum anycall_call call, const struct pt_regs *regs)
 {
 	switch (call) {
-#define ANYCALL_CALL(name) \
+#define ANYCALL_CALL(name, ...) \
 	case ANYCALL_NR_##name: return static_call(anycall_entry_##name)(regs);
 #include "calls.h"
+	default:
+		return -EINVAL;
 	}
-	return -EINVAL;
 }
 
-long anycall_enter(enum anycall_call call, u64 a, u64 b, u64 c, u64 d, u64 e)
+static long perform(struct anycall_run *run, enum anycall_call call,
+		    const u64 *args)
 {
-	struct pt_regs regs = { .di = a, .si = b, .dx = c, .r10 = d, .r8 = e };
-	struct anycall_run *run = anycall_current_run();
+	struct pt_regs regs = {
+		.di = args[0], .si = args[1], .dx = args[2],
+		.r10 = args[3], .r8 = args[4],
+	};
 	long result;
 
-	if (!run)
+	if (!anycall_grant_has_call(&run->program->grant, call, args)) {
+		anycall_refuse(run->program, ANYCALL_REFUSED_CALL);
 		return -EPERM;
-
-	cond_resched();
+	}
 	/*
 	 * Another thread can put this one under seccomp in mid-run. From then
-	 * on, as after a kill, the program may only close what it holds.
+	 * on, as after a kill or past its budget, the program may only close
+	 * what it holds.
 	 */
 	if (call != ANYCALL_NR_close &&
-	    (fatal_signal_pending(current) || anycall_caller_refused()))
+	    (fatal_signal_pending(current) || anycall_caller_refused() ||
+	     !anycall_watchdog_allows(run)))
 		return -EINTR;
 
 	run->kernel_calls++;
@@ -111,4 +125,20 @@ long anycall_enter(enum anycall_call call, u64 a, u64 b, u64 c, u64 d, u64 e)
 	default:
 		return result;
 	}
+}
+
+long anycall_enter(enum anycall_call call, const u64 *args)
+{
+	struct anycall_run *run = anycall_current_run();
+	long result;
+
+	if (!run)
+		return -EPERM;
+
+	cond_resched();
+	trace_anycall_call_enter(call, args);
+	result = perform(run, call, args);
+	if (trace_anycall_call_exit_enabled())
+		anycall_trace_exit(call, args, result);
+	return result;
 }

@@ -12,6 +12,48 @@
 #include "kfuncs.h"
 #include "uapi.h"
 
+/* grant.c: what a program may do, and for whom. */
+
+extern const struct anycall_grant anycall_full_grant;
+
+int anycall_grant_accept(struct anycall_grant *grant);
+bool anycall_grant_has_caller(const struct anycall_grant *grant);
+bool anycall_grant_has_call(const struct anycall_grant *grant,
+			    enum anycall_call call, const u64 *args);
+
+/* ledger.c: counts and pins by program name, which outlast a reload. */
+
+struct anycall_account;
+struct anycall_program;
+struct anycall_window;
+
+struct anycall_ledger {
+	struct list_head node;
+	char name[ANYCALL_NAME_SIZE];
+	atomic64_t runs;
+	atomic64_t kernel_calls;
+	atomic64_t refusals;
+	atomic64_t budget_stops;
+	struct list_head accounts;
+};
+
+enum anycall_refusal {
+	ANYCALL_REFUSED_BUDGET,
+	ANYCALL_REFUSED_CALL,
+	ANYCALL_REFUSED_PIN,
+	ANYCALL_REFUSED_SANDBOX,
+	ANYCALL_REFUSED_USER,
+};
+
+struct anycall_ledger *anycall_ledger_for(const char *name);
+int anycall_ledger_read(struct anycall_stats *stats);
+void anycall_refuse(const struct anycall_program *program,
+		    enum anycall_refusal reason);
+int anycall_ledger_charge(struct anycall_window *window,
+			  const struct anycall_program *program);
+void anycall_ledger_uncharge(struct anycall_window *window);
+void anycall_ledgers_exit(void);
+
 /* window.c: user memory that stays pinned and mapped from run to run. */
 
 struct anycall_space;
@@ -19,16 +61,18 @@ struct anycall_space;
 struct anycall_window {
 	struct kref ref;
 	struct mm_struct *mm;
-	struct page **pages;
+	struct page **pages;	/* the fence's, and then the window's */
 	void *bytes;
-	unsigned long charged;	/* pages, in mm->pinned_vm */
+	unsigned long charged;	/* pages, in mm->pinned_vm and in the account */
+	struct anycall_account *account;
 	u64 address;
 	u32 size;
 };
 
 struct anycall_space *anycall_space_create(void);
 void anycall_space_destroy(struct anycall_space *space);
-int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin);
+int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin,
+		       const struct anycall_program *program);
 int anycall_window_unpin(struct anycall_space *space, u32 id);
 struct anycall_window *anycall_window_get(struct anycall_space *space, u32 id);
 void anycall_window_put(struct anycall_window *window);
@@ -36,10 +80,23 @@ void anycall_window_totals(struct anycall_info *info);
 
 /* program.c: the table that root fills and everyone runs from. */
 
+/* Never changes once it is in the table, so a run sees one grant throughout. */
+struct anycall_program {
+	struct list_head node;
+	struct kref ref;
+	struct anycall_program_id id;
+	struct bpf_prog *prog;
+	struct anycall_ledger *ledger;
+	struct anycall_grant grant;
+};
+
 int anycall_program_register(const struct anycall_register *args);
+int anycall_program_install(const struct anycall_install *args);
 int anycall_program_unregister(const struct anycall_program_id *id);
 int anycall_program_list(struct anycall_list *args);
-struct bpf_prog *anycall_program_get(const struct anycall_program_id *id);
+struct anycall_program *anycall_program_get(const struct anycall_program_id *id);
+void anycall_program_put(struct anycall_program *program);
+u64 anycall_largest_pin_grant(void);
 u32 anycall_program_count(void);
 void anycall_programs_exit(void);
 
@@ -47,11 +104,21 @@ void anycall_programs_exit(void);
 
 #define ANYCALL_MAX_MAPPINGS 4
 
+struct anycall_watchdog {
+	u64 deadline;		/* in the task's CPU time */
+	u32 grace;		/* calls */
+	bool advanced;		/* the program has finished an item */
+	bool stopped;		/* it was told that the budget is spent */
+	bool cut_off;		/* it was denied a call for that reason */
+};
+
 struct anycall_run {
 	struct hlist_node node;
 	struct task_struct *task;
+	const struct anycall_program *program;
 	struct anycall_window *window;
 	u64 kernel_calls;
+	struct anycall_watchdog watchdog;
 	struct anycall_mapping mappings[ANYCALL_MAX_MAPPINGS];
 	struct rcu_head rcu;
 };
@@ -63,20 +130,30 @@ int anycall_run_program(struct anycall_space *space,
 struct anycall_run *anycall_current_run(void);
 u32 anycall_run_count(void);
 
+/* watchdog.c: a run's budget. */
+
+void anycall_watchdog_start(struct anycall_run *run);
+bool anycall_watchdog_allows(struct anycall_run *run);
+bool anycall_watchdog_stops(struct anycall_run *run);
+int anycall_watchdog_finish(const struct anycall_run *run);
+
 /* entry.c: the kernel's own system-call entry points. */
 
-enum anycall_call {
-#define ANYCALL_CALL(name) ANYCALL_NR_##name,
-#include "calls.h"
-};
+extern const struct anycall_signature anycall_signatures[ANYCALL_CALL_COUNT];
 
 int anycall_entries_init(void);
-long anycall_enter(enum anycall_call call, u64 a, u64 b, u64 c, u64 d, u64 e);
+long anycall_enter(enum anycall_call call, const u64 *args);
+
+/* events.c: the tracepoints. */
+
+void anycall_trace_exit(enum anycall_call call, const u64 *args, long result);
 
 /* xattr.c: entry points that 6.12 lacks. */
 
-long anycall_own_getxattrat(const struct pt_regs *regs);
-long anycall_own_listxattrat(const struct pt_regs *regs);
+#define ANYCALL_CALL(name, ...)
+#define ANYCALL_OWN_CALL(name, ...) \
+	long anycall_own_##name(const struct pt_regs *regs);
+#include "calls.h"
 
 /* kfuncs.c: what programs can call. */
 

@@ -55,152 +55,22 @@ __bpf_kfunc void anycall_unmap(struct anycall_mapping *mapping)
 
 __bpf_kfunc int anycall_should_stop(void)
 {
+	struct anycall_run *run = anycall_current_run();
+
 	cond_resched();
-	return !anycall_current_run() || signal_pending(current) ||
+	return !run || anycall_watchdog_stops(run) || signal_pending(current) ||
 	       anycall_caller_refused();
 }
 
-__bpf_kfunc long anycall_close(int fd)
-{
-	return anycall_enter(ANYCALL_NR_close, fd, 0, 0, 0, 0);
-}
-
-__bpf_kfunc long anycall_copy_file_range(int from, u64 from_offset, int to,
-					 u64 to_offset, u64 count)
-{
-	return anycall_enter(ANYCALL_NR_copy_file_range, from, from_offset, to,
-			     to_offset, count);
-}
-
-__bpf_kfunc long anycall_fchmod(int fd, u32 mode)
-{
-	return anycall_enter(ANYCALL_NR_fchmod, fd, mode, 0, 0, 0);
-}
-
-__bpf_kfunc long anycall_fchmodat2(int dirfd, u64 path, u32 mode, int flags)
-{
-	return anycall_enter(ANYCALL_NR_fchmodat2, dirfd, path, mode, flags, 0);
-}
-
-__bpf_kfunc long anycall_fchown(int fd, u32 user, u32 group)
-{
-	return anycall_enter(ANYCALL_NR_fchown, fd, user, group, 0, 0);
-}
-
-__bpf_kfunc long anycall_fchownat(int dirfd, u64 path, u32 user, u32 group,
-				  int flags)
-{
-	return anycall_enter(ANYCALL_NR_fchownat, dirfd, path, user, group,
-			     flags);
-}
-
-__bpf_kfunc long anycall_fsetxattr(int fd, u64 name, u64 value, u64 size,
-				   int flags)
-{
-	return anycall_enter(ANYCALL_NR_fsetxattr, fd, name, value, size,
-			     flags);
-}
-
-__bpf_kfunc long anycall_ftruncate(int fd, s64 length)
-{
-	return anycall_enter(ANYCALL_NR_ftruncate, fd, length, 0, 0, 0);
-}
-
-__bpf_kfunc long anycall_getdents64(int fd, u64 buffer, u32 size)
-{
-	return anycall_enter(ANYCALL_NR_getdents64, fd, buffer, size, 0, 0);
-}
-
-__bpf_kfunc long anycall_getpid(void)
-{
-	return anycall_enter(ANYCALL_NR_getpid, 0, 0, 0, 0, 0);
-}
-
-__bpf_kfunc long anycall_getxattrat(int dirfd, u64 path, int flags, u64 name,
-				    u64 value)
-{
-	return anycall_enter(ANYCALL_NR_getxattrat, dirfd, path, flags, name,
-			     value);
-}
-
-__bpf_kfunc long anycall_linkat(int old_dirfd, u64 old_path, int dirfd,
-				u64 path, int flags)
-{
-	return anycall_enter(ANYCALL_NR_linkat, old_dirfd, old_path, dirfd,
-			     path, flags);
-}
-
-__bpf_kfunc long anycall_listxattrat(int dirfd, u64 path, int flags, u64 buffer,
-				     u32 size)
-{
-	return anycall_enter(ANYCALL_NR_listxattrat, dirfd, path, flags, buffer,
-			     size);
-}
-
-__bpf_kfunc long anycall_mkdirat(int dirfd, u64 path, u32 mode)
-{
-	return anycall_enter(ANYCALL_NR_mkdirat, dirfd, path, mode, 0, 0);
-}
-
-__bpf_kfunc long anycall_mknodat(int dirfd, u64 path, u32 mode, u32 device)
-{
-	return anycall_enter(ANYCALL_NR_mknodat, dirfd, path, mode, device, 0);
-}
-
-__bpf_kfunc long anycall_openat(int dirfd, u64 path, int flags, u32 mode)
-{
-	return anycall_enter(ANYCALL_NR_openat, dirfd, path, flags, mode, 0);
-}
-
-__bpf_kfunc long anycall_openat2(int dirfd, u64 path, u64 how, u64 size)
-{
-	return anycall_enter(ANYCALL_NR_openat2, dirfd, path, how, size, 0);
-}
-
-__bpf_kfunc long anycall_pread64(int fd, u64 buffer, u64 count, s64 offset)
-{
-	return anycall_enter(ANYCALL_NR_pread64, fd, buffer, count, offset, 0);
-}
-
-__bpf_kfunc long anycall_pwrite64(int fd, u64 buffer, u64 count, s64 offset)
-{
-	return anycall_enter(ANYCALL_NR_pwrite64, fd, buffer, count, offset, 0);
-}
-
-__bpf_kfunc long anycall_readlinkat(int dirfd, u64 path, u64 buffer, int size)
-{
-	return anycall_enter(ANYCALL_NR_readlinkat, dirfd, path, buffer, size,
-			     0);
-}
-
-__bpf_kfunc long anycall_sendfile64(int to, int from, u64 from_offset,
-				    u64 count)
-{
-	return anycall_enter(ANYCALL_NR_sendfile64, to, from, from_offset,
-			     count, 0);
-}
-
-__bpf_kfunc long anycall_statx(int dirfd, u64 path, int flags, u32 mask,
-			       u64 buffer)
-{
-	return anycall_enter(ANYCALL_NR_statx, dirfd, path, flags, mask, buffer);
-}
-
-__bpf_kfunc long anycall_symlinkat(u64 text, int dirfd, u64 path)
-{
-	return anycall_enter(ANYCALL_NR_symlinkat, text, dirfd, path, 0, 0);
-}
-
-__bpf_kfunc long anycall_unlinkat(int dirfd, u64 path, int flags)
-{
-	return anycall_enter(ANYCALL_NR_unlinkat, dirfd, path, flags, 0, 0);
-}
-
-__bpf_kfunc long anycall_utimensat(int dirfd, u64 path, u64 times, int flags)
-{
-	return anycall_enter(ANYCALL_NR_utimensat, dirfd, path, times, flags,
-			     0);
-}
+#define VALUE(kind, name) name
+#define ANYCALL_CALL(name, ...)						\
+	__bpf_kfunc ANYCALL_PROTOTYPE(name, __VA_ARGS__)		\
+	{								\
+		return anycall_enter(ANYCALL_NR_##name,			\
+				     (u64[ANYCALL_MAX_ARGUMENTS]) {	\
+			ANYCALL_EACH(VALUE, 0, __VA_ARGS__) });		\
+	}
+#include "calls.h"
 
 __bpf_kfunc_end_defs();
 
@@ -209,7 +79,7 @@ BTF_ID_FLAGS(func, anycall_map, KF_ACQUIRE | KF_RET_NULL)
 BTF_ID_FLAGS(func, anycall_bytes, KF_RET_NULL | KF_TRUSTED_ARGS)
 BTF_ID_FLAGS(func, anycall_unmap, KF_RELEASE)
 BTF_ID_FLAGS(func, anycall_should_stop, KF_SLEEPABLE)
-#define ANYCALL_CALL(name) BTF_ID_FLAGS(func, anycall_##name, KF_SLEEPABLE)
+#define ANYCALL_CALL(name, ...) BTF_ID_FLAGS(func, anycall_##name, KF_SLEEPABLE)
 #include "calls.h"
 BTF_KFUNCS_END(anycall_kfunc_ids)
 

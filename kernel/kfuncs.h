@@ -9,6 +9,8 @@
 
 #include <linux/types.h>
 
+#include "signature.h"
+
 #ifdef __bpf__
 #define ANYCALL_KFUNC __ksym extern
 #else
@@ -41,49 +43,18 @@ ANYCALL_KFUNC __u8 *anycall_bytes(struct anycall_mapping *mapping,
 				  const __u64 rdwr_buf_size);
 ANYCALL_KFUNC void anycall_unmap(struct anycall_mapping *mapping);
 
-/* Asked between items: nonzero if the program should return to its driver. */
+/*
+ * Asked between items: nonzero if the program should return to its driver, for
+ * a signal or because the run's budget is spent.
+ */
 ANYCALL_KFUNC int anycall_should_stop(void);
 
-/* Kernel calls. -EINTR means that nothing was done, and the run should end. */
-ANYCALL_KFUNC long anycall_close(int fd);
-ANYCALL_KFUNC long anycall_copy_file_range(int from, __u64 from_offset, int to,
-					   __u64 to_offset, __u64 count);
-ANYCALL_KFUNC long anycall_fchmod(int fd, __u32 mode);
-ANYCALL_KFUNC long anycall_fchmodat2(int dirfd, __u64 path, __u32 mode,
-				     int flags);
-ANYCALL_KFUNC long anycall_fchown(int fd, __u32 user, __u32 group);
-ANYCALL_KFUNC long anycall_fchownat(int dirfd, __u64 path, __u32 user,
-				    __u32 group, int flags);
-ANYCALL_KFUNC long anycall_fsetxattr(int fd, __u64 name, __u64 value,
-				     __u64 size, int flags);
-ANYCALL_KFUNC long anycall_ftruncate(int fd, __s64 length);
-ANYCALL_KFUNC long anycall_getdents64(int fd, __u64 buffer, __u32 size);
-ANYCALL_KFUNC long anycall_getpid(void);
-ANYCALL_KFUNC long anycall_getxattrat(int dirfd, __u64 path, int flags,
-				      __u64 name, __u64 value);
-ANYCALL_KFUNC long anycall_linkat(int old_dirfd, __u64 old_path, int dirfd,
-				  __u64 path, int flags);
-ANYCALL_KFUNC long anycall_listxattrat(int dirfd, __u64 path, int flags,
-				       __u64 buffer, __u32 size);
-ANYCALL_KFUNC long anycall_mkdirat(int dirfd, __u64 path, __u32 mode);
-ANYCALL_KFUNC long anycall_mknodat(int dirfd, __u64 path, __u32 mode,
-				   __u32 device);
-ANYCALL_KFUNC long anycall_openat(int dirfd, __u64 path, int flags, __u32 mode);
-ANYCALL_KFUNC long anycall_openat2(int dirfd, __u64 path, __u64 how,
-				   __u64 size);
-ANYCALL_KFUNC long anycall_pread64(int fd, __u64 buffer, __u64 count,
-				   __s64 offset);
-ANYCALL_KFUNC long anycall_pwrite64(int fd, __u64 buffer, __u64 count,
-				    __s64 offset);
-ANYCALL_KFUNC long anycall_readlinkat(int dirfd, __u64 path, __u64 buffer,
-				      int size);
-ANYCALL_KFUNC long anycall_sendfile64(int to, int from, __u64 from_offset,
-				      __u64 count);
-ANYCALL_KFUNC long anycall_statx(int dirfd, __u64 path, int flags, __u32 mask,
-				 __u64 buffer);
-ANYCALL_KFUNC long anycall_symlinkat(__u64 text, int dirfd, __u64 path);
-ANYCALL_KFUNC long anycall_unlinkat(int dirfd, __u64 path, int flags);
-ANYCALL_KFUNC long anycall_utimensat(int dirfd, __u64 path, __u64 times,
-				     int flags);
+/*
+ * The kernel calls, with the arguments of their system calls. -EINTR means that
+ * nothing was done, and the run should end. A call that the program was not
+ * granted fails with -EPERM.
+ */
+#define ANYCALL_CALL(...) ANYCALL_KFUNC ANYCALL_PROTOTYPE(__VA_ARGS__);
+#include "calls.h"
 
 #endif /* ANYCALL_KFUNCS_H */

@@ -7,15 +7,10 @@
 #include <linux/list.h>
 #include <linux/slab.h>
 #include <linux/string.h>
-
-struct program {
-	struct list_head node;
-	struct anycall_program_id id;
-	struct bpf_prog *prog;
-};
+#include <linux/uaccess.h>
 
 static LIST_HEAD(programs);
-static DEFINE_MUTEX(programs_lock);	/* the list and its entries */
+static DEFINE_MUTEX(programs_lock);	/* the list */
 
 static bool name_is_valid(const char *name)
 {
@@ -26,9 +21,9 @@ static bool name_is_valid(const char *name)
 	       !memchr_inv(name + length, 0, ANYCALL_NAME_SIZE - length);
 }
 
-static struct program *find(const char *name)
+static struct anycall_program *find(const char *name)
 {
-	struct program *program;
+	struct anycall_program *program;
 
 	lockdep_assert_held(&programs_lock);
 	list_for_each_entry(program, &programs, node) {
@@ -38,10 +33,26 @@ static struct program *find(const char *name)
 	return NULL;
 }
 
-static void destroy(struct program *program)
+static void release(struct kref *ref)
 {
-	bpf_prog_put(program->prog);
+	struct anycall_program *program = container_of(ref, typeof(*program), ref);
+
+	if (program->prog)
+		bpf_prog_put(program->prog);
 	kfree(program);
+}
+
+void anycall_program_put(struct anycall_program *program)
+{
+	kref_put(&program->ref, release);
+}
+
+static void put_all(struct list_head *list)
+{
+	struct anycall_program *program, *next;
+
+	list_for_each_entry_safe(program, next, list, node)
+		anycall_program_put(program);
 }
 
 /*
@@ -65,55 +76,106 @@ static bool has_only_constants(struct bpf_prog *prog)
 	return true;
 }
 
+static int admit(struct anycall_program *program, int fd)
+{
+	struct bpf_prog *prog;
+	int err;
+
+	err = anycall_grant_accept(&program->grant);
+	if (err)
+		return err;
+	prog = bpf_prog_get_type_dev(fd, BPF_PROG_TYPE_SYSCALL, false);
+	if (IS_ERR(prog))
+		return PTR_ERR(prog);
+	program->prog = prog;
+	/* The verifier lets this type reach 64 KiB into its context. */
+	if (prog->aux->max_ctx_offset > sizeof(struct anycall_context) ||
+	    !has_only_constants(prog))
+		return -EACCES;
+	program->ledger = anycall_ledger_for(program->id.name);
+	return program->ledger ? 0 : -ENOMEM;
+}
+
+/* Adds to CHANGES. Without a grant, the change is to remove the name. */
+static int prepare(struct list_head *changes, const struct anycall_register *args,
+		   const struct anycall_grant *grant)
+{
+	struct anycall_program *program;
+
+	if (args->reserved || !name_is_valid(args->id.name))
+		return -EINVAL;
+	program = kzalloc(sizeof(*program), GFP_KERNEL);
+	if (!program)
+		return -ENOMEM;
+	kref_init(&program->ref);
+	program->id = args->id;
+	list_add_tail(&program->node, changes);
+	if (!grant)
+		return 0;
+	program->grant = *grant;
+	return admit(program, args->program_fd);
+}
+
+/* Cannot fail. Leaves in CHANGES what the table no longer needs. */
+static void commit(struct list_head *changes)
+{
+	struct anycall_program *program, *next, *old;
+	LIST_HEAD(replaced);
+
+	guard(mutex)(&programs_lock);
+	list_for_each_entry_safe(program, next, changes, node) {
+		old = find(program->id.name);
+		if (program->prog)
+			list_move_tail(&program->node, old ? &old->node : &programs);
+		if (old)
+			list_move(&old->node, &replaced);
+	}
+	list_splice(&replaced, changes);
+}
+
 int anycall_program_register(const struct anycall_register *args)
 {
-	struct program *program, *old;
-	struct bpf_prog *prog;
+	LIST_HEAD(changes);
 	int err;
 
 	if (!capable(CAP_SYS_ADMIN))
 		return -EPERM;
-	if (args->reserved || !name_is_valid(args->id.name))
+
+	err = prepare(&changes, args, &anycall_full_grant);
+	if (!err)
+		commit(&changes);
+	put_all(&changes);
+	return err;
+}
+
+int anycall_program_install(const struct anycall_install *args)
+{
+	struct anycall_entry *entries, *entry;
+	LIST_HEAD(changes);
+	int err = 0;
+
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	if (args->reserved || args->count > ANYCALL_MAX_INSTALL)
 		return -EINVAL;
+	entries = vmemdup_array_user(u64_to_user_ptr(args->entries), args->count,
+				     sizeof(*entries));
+	if (IS_ERR(entries))
+		return PTR_ERR(entries);
 
-	prog = bpf_prog_get_type_dev(args->program_fd, BPF_PROG_TYPE_SYSCALL,
-				     false);
-	if (IS_ERR(prog))
-		return PTR_ERR(prog);
-	/* The verifier lets this type reach 64 KiB into its context. */
-	if (prog->aux->max_ctx_offset > sizeof(struct anycall_context) ||
-	    !has_only_constants(prog)) {
-		err = -EACCES;
-		goto put_prog;
-	}
-	program = kzalloc(sizeof(*program), GFP_KERNEL);
-	if (!program) {
-		err = -ENOMEM;
-		goto put_prog;
-	}
-	program->id = args->id;
-	program->prog = prog;
-
-	mutex_lock(&programs_lock);
-	old = find(args->id.name);
-	if (old)
-		list_replace(&old->node, &program->node);
-	else
-		list_add_tail(&program->node, &programs);
-	mutex_unlock(&programs_lock);
-
-	if (old)
-		destroy(old);
-	return 0;
-
-put_prog:
-	bpf_prog_put(prog);
+	for (entry = entries; !err && entry < entries + args->count; entry++)
+		err = prepare(&changes, &entry->program,
+			      entry->program.program_fd == -1 ? NULL : &entry->grant);
+	if (!err)
+		commit(&changes);
+	put_all(&changes);
+	kvfree(entries);
 	return err;
 }
 
 int anycall_program_unregister(const struct anycall_program_id *id)
 {
-	struct program *program;
+	struct anycall_program *program;
 
 	if (!capable(CAP_SYS_ADMIN))
 		return -EPERM;
@@ -126,13 +188,13 @@ int anycall_program_unregister(const struct anycall_program_id *id)
 
 	if (!program)
 		return -ENOENT;
-	destroy(program);
+	anycall_program_put(program);
 	return 0;
 }
 
 int anycall_program_list(struct anycall_list *args)
 {
-	struct program *program;
+	struct anycall_program *program;
 	u32 index = 0;
 
 	if (args->reserved)
@@ -148,10 +210,10 @@ int anycall_program_list(struct anycall_list *args)
 	return -ENOENT;
 }
 
-/* The caller drops the reference with bpf_prog_put(). */
-struct bpf_prog *anycall_program_get(const struct anycall_program_id *id)
+/* The caller drops the reference with anycall_program_put(). */
+struct anycall_program *anycall_program_get(const struct anycall_program_id *id)
 {
-	struct program *program;
+	struct anycall_program *program;
 
 	guard(mutex)(&programs_lock);
 	program = find(id->name);
@@ -159,8 +221,26 @@ struct bpf_prog *anycall_program_get(const struct anycall_program_id *id)
 		return ERR_PTR(-ENOENT);
 	if (program->id.hash != id->hash)
 		return ERR_PTR(-ESTALE);
-	bpf_prog_inc(program->prog);
-	return program->prog;
+	if (!anycall_grant_has_caller(&program->grant)) {
+		anycall_refuse(program, ANYCALL_REFUSED_USER);
+		return ERR_PTR(-EACCES);
+	}
+	kref_get(&program->ref);
+	return program;
+}
+
+/* With an empty table there is no policy, and RLIMIT_MEMLOCK alone applies. */
+u64 anycall_largest_pin_grant(void)
+{
+	struct anycall_program *program;
+	u64 largest = 0;
+
+	guard(mutex)(&programs_lock);
+	list_for_each_entry(program, &programs, node) {
+		if (anycall_grant_has_caller(&program->grant))
+			largest = max(largest, program->grant.max_pinned_bytes);
+	}
+	return list_empty(&programs) ? ANYCALL_NO_LIMIT : largest;
 }
 
 u32 anycall_program_count(void)
@@ -172,8 +252,5 @@ u32 anycall_program_count(void)
 /* A program that calls a kfunc holds the module, so these are ones that don't. */
 void anycall_programs_exit(void)
 {
-	struct program *program, *next;
-
-	list_for_each_entry_safe(program, next, &programs, node)
-		destroy(program);
+	put_all(&programs);
 }

@@ -15,6 +15,8 @@
 #include <linux/slab.h>
 #include <linux/thread_info.h>
 
+#include "events.h"
+
 static DEFINE_HASHTABLE(runs, 8);
 static DEFINE_SPINLOCK(runs_lock);	/* writers of runs and run_count */
 static u32 run_count;
@@ -62,20 +64,25 @@ u32 anycall_run_count(void)
 	return READ_ONCE(run_count);
 }
 
-static int execute(const struct bpf_prog *prog, struct anycall_window *window,
-		   struct anycall_run_args *args)
+static int execute(const struct anycall_program *program,
+		   struct anycall_window *window, struct anycall_run_args *args)
 {
+	const struct bpf_prog *prog = program->prog;
 	/* The program can write this, so nothing reads it afterwards. */
 	struct anycall_context context = {
 		.address = window->address,
 		.size = window->size,
 	};
 	struct anycall_run *run = kzalloc(sizeof(*run), GFP_KERNEL);
+	int err;
 
 	if (!run)
 		return -ENOMEM;
 	run->task = current;
+	run->program = program;
 	run->window = window;
+	anycall_watchdog_start(run);
+	trace_anycall_run_start(program->id.name, window->address, window->size);
 
 	spin_lock(&runs_lock);
 	hash_add_rcu(runs, &run->node, (unsigned long)current);
@@ -94,34 +101,51 @@ static int execute(const struct bpf_prog *prog, struct anycall_window *window,
 	hash_del_rcu(&run->node);
 	WRITE_ONCE(run_count, run_count - 1);
 	spin_unlock(&runs_lock);
+
+	err = anycall_watchdog_finish(run);
+	atomic64_inc(&program->ledger->runs);
+	atomic64_add(run->kernel_calls, &program->ledger->kernel_calls);
+	trace_anycall_run_end(program->id.name, args->result, run->kernel_calls);
 	kfree_rcu(run, rcu);
-	return 0;
+	return err;
+}
+
+static int refuse_sandbox(const struct anycall_program_id *id)
+{
+	struct anycall_program *program = anycall_program_get(id);
+
+	if (!IS_ERR(program)) {
+		anycall_refuse(program, ANYCALL_REFUSED_SANDBOX);
+		anycall_program_put(program);
+	}
+	return -EPERM;
 }
 
 int anycall_run_program(struct anycall_space *space,
 			struct anycall_run_args *args)
 {
+	struct anycall_program *program;
 	struct anycall_window *window;
-	struct bpf_prog *prog;
 	int err;
 
 	if (args->reserved[0] || args->reserved[1])
 		return -EINVAL;
 	if (anycall_caller_refused())
-		return -EPERM;
+		return refuse_sandbox(&args->id);
 
 	window = anycall_window_get(space, args->window);
 	if (IS_ERR(window))
 		return PTR_ERR(window);
-	prog = anycall_program_get(&args->id);
-	if (IS_ERR(prog)) {
-		err = PTR_ERR(prog);
+	program = anycall_program_get(&args->id);
+	if (IS_ERR(program)) {
+		err = PTR_ERR(program);
 		goto put_window;
 	}
 
-	err = execute(prog, window, args);
+	err = anycall_ledger_charge(window, program) ?:
+	      execute(program, window, args);
 
-	bpf_prog_put(prog);
+	anycall_program_put(program);
 put_window:
 	anycall_window_put(window);
 	return err;

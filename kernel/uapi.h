@@ -67,6 +67,65 @@ struct anycall_run_args {
 	__u64 reserved[2];
 };
 
+#define ANYCALL_MAX_IDS		64
+#define ANYCALL_MAX_INSTALL	256
+#define ANYCALL_NO_LIMIT	(~0ULL)
+#define ANYCALL_DEFAULT_CALLS	1000000
+#define ANYCALL_DEFAULT_TIME_MS	5000
+/* What a run may still call once its budget is spent, to finish its item. */
+#define ANYCALL_GRACE_CALLS	256
+
+/* Without this, no call that WRITES, and opens only for reading. */
+#define ANYCALL_GRANT_WRITE	(1U << 0)
+/* Only the listed users and groups may run it, by their effective IDs. */
+#define ANYCALL_GRANT_LISTED	(1U << 1)
+
+/* What a program may do, and for whom. */
+struct anycall_grant {
+	__u64 calls;		/* a bit for each line of calls.h */
+	__u64 max_calls;	/* in one run; not 0 */
+	__u64 max_pinned_bytes;	/* by each user */
+	__u32 max_time_ms;	/* of CPU time in one run; not 0 */
+	__u32 flags;		/* ANYCALL_GRANT_* */
+	__u32 user_count;
+	__u32 group_count;
+	__u32 users[ANYCALL_MAX_IDS];
+	__u32 groups[ANYCALL_MAX_IDS];
+	__u64 reserved[4];
+};
+
+struct anycall_entry {
+	struct anycall_register program;	/* a program_fd of -1 removes it */
+	struct anycall_grant grant;
+};
+
+struct anycall_install {
+	__u64 entries;		/* the address of an array */
+	__u32 count;
+	__u32 reserved;
+};
+
+struct anycall_pin_for {
+	struct anycall_pin pin;
+	struct anycall_program_id id;
+};
+
+/* Counted by name, since the module was loaded. */
+struct anycall_stats {
+	struct anycall_program_id id;	/* in; the hash is ignored */
+	__u64 runs;
+	__u64 kernel_calls;
+	__u64 refusals;
+	__u64 budget_stops;
+	__u64 windows;
+	__u64 pinned_bytes;
+	__u64 reserved[4];
+};
+
+/* How much the anycall_call_exit event shows of a string, and of a buffer. */
+#define ANYCALL_TRACE_TEXT	1536
+#define ANYCALL_TRACE_BYTES	32
+
 /* A program's argument: where its window lies in the caller's memory. */
 struct anycall_context {
 	__u64 address;
@@ -76,18 +135,39 @@ struct anycall_context {
 #define ANYCALL_IOC_TYPE	0xBA
 
 #define ANYCALL_INFO		_IOR(ANYCALL_IOC_TYPE, 0x80, struct anycall_info)
-/* Needs CAP_SYS_ADMIN. Replaces a program of the same name in one step. */
+/*
+ * Needs CAP_SYS_ADMIN. Replaces a program of the same name in one step. It is
+ * granted every call, for every user, with the default budget.
+ */
 #define ANYCALL_REGISTER	_IOW(ANYCALL_IOC_TYPE, 0x81, struct anycall_register)
 /* Needs CAP_SYS_ADMIN. Goes by name alone; runs under way finish. */
 #define ANYCALL_UNREGISTER	_IOW(ANYCALL_IOC_TYPE, 0x82, struct anycall_program_id)
 /* ENOENT past the last program. */
 #define ANYCALL_LIST		_IOWR(ANYCALL_IOC_TYPE, 0x83, struct anycall_list)
-/* ENOENT if no program has the name, ESTALE if it has another hash. */
+/*
+ * ENOENT if no program has the name, ESTALE if it has another hash, EACCES if
+ * it is not granted to the caller.
+ */
 #define ANYCALL_FIND		_IOW(ANYCALL_IOC_TYPE, 0x84, struct anycall_program_id)
-/* ENOMEM past RLIMIT_MEMLOCK, for all windows together. Huge pages count whole. */
+/*
+ * ENOMEM past RLIMIT_MEMLOCK, for all windows together. Huge pages count whole.
+ * A window counts against the grant of the program that last ran on it. Until
+ * one has, it counts against the largest grant that the caller has. EDQUOT past
+ * either.
+ */
 #define ANYCALL_PIN		_IOWR(ANYCALL_IOC_TYPE, 0x85, struct anycall_pin)
 #define ANYCALL_UNPIN		_IOW(ANYCALL_IOC_TYPE, 0x86, __u32)
-/* Fails as FIND does, or with EPERM for a refused caller. Never restarts. */
+/*
+ * Fails as FIND does, with EDQUOT as PIN does, or with EPERM for a refused
+ * caller. ETIME means that the program ran, but used up its budget and its
+ * grace without finishing an item. Never restarts.
+ */
 #define ANYCALL_RUN		_IOWR(ANYCALL_IOC_TYPE, 0x87, struct anycall_run_args)
+/* Needs CAP_SYS_ADMIN. Registers and removes all in one step, or none. */
+#define ANYCALL_INSTALL		_IOW(ANYCALL_IOC_TYPE, 0x88, struct anycall_install)
+/* FIND and PIN: the window counts against that program's grant from the start. */
+#define ANYCALL_PIN_FOR		_IOWR(ANYCALL_IOC_TYPE, 0x89, struct anycall_pin_for)
+/* ENOENT if no program ever had the name. */
+#define ANYCALL_STATS		_IOWR(ANYCALL_IOC_TYPE, 0x8a, struct anycall_stats)
 
 #endif /* _UAPI_ANYCALL_H */

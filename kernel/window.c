@@ -59,6 +59,25 @@ static unsigned long pages_held(struct page **pages, unsigned long count)
 	return max(held, count);
 }
 
+/*
+ * vmap() leaves an unmapped page after an area, but what lies before it may be
+ * a neighbour without one, as from vm_map_ram(). So this maps one page more,
+ * PAGES[0], and takes it away again. That needs no TLB flush: nothing has used
+ * the address, and it only ever led to the window's own first page.
+ */
+static void *map_fenced(struct page **pages, unsigned long count)
+{
+	unsigned int level;
+	void *fence;
+
+	pages[0] = pages[1];
+	fence = vmap(pages, count + 1, VM_MAP, PAGE_KERNEL);
+	if (!fence)
+		return NULL;
+	set_pte(lookup_address((unsigned long)fence, &level), __pte(0));
+	return fence + PAGE_SIZE;
+}
+
 static struct anycall_window *window_create(u64 address, u32 size)
 {
 	unsigned long count = size >> PAGE_SHIFT, charged = count, held;
@@ -73,22 +92,22 @@ static struct anycall_window *window_create(u64 address, u32 size)
 	window = kzalloc(sizeof(*window), GFP_KERNEL_ACCOUNT);
 	if (!window)
 		goto uncharge;
-	window->pages = kvcalloc(count, sizeof(*window->pages),
+	window->pages = kvcalloc(count + 1, sizeof(*window->pages),
 				 GFP_KERNEL_ACCOUNT);
 	if (!window->pages)
 		goto free_window;
 
 	pinned = pin_user_pages_fast(address, count, FOLL_WRITE | FOLL_LONGTERM,
-				     window->pages);
+				     window->pages + 1);
 	if (pinned != count) {
 		err = pinned < 0 ? pinned : -EFAULT;
 		goto unpin;
 	}
-	held = pages_held(window->pages, count);
+	held = pages_held(window->pages + 1, count);
 	if (charge(current->mm, held - count))
 		goto unpin;
 	charged = held;
-	window->bytes = vmap(window->pages, count, VM_MAP, PAGE_KERNEL);
+	window->bytes = map_fenced(window->pages, count);
 	if (!window->bytes)
 		goto unpin;
 
@@ -103,7 +122,7 @@ static struct anycall_window *window_create(u64 address, u32 size)
 
 unpin:
 	if (pinned > 0)
-		unpin_user_pages(window->pages, pinned);
+		unpin_user_pages(window->pages + 1, pinned);
 	kvfree(window->pages);
 free_window:
 	kfree(window);
@@ -117,8 +136,9 @@ static void window_release(struct kref *ref)
 	struct anycall_window *window = container_of(ref, typeof(*window), ref);
 	unsigned long count = window->size >> PAGE_SHIFT;
 
-	vunmap(window->bytes);
-	unpin_user_pages_dirty_lock(window->pages, count, true);
+	vunmap(window->bytes - PAGE_SIZE);
+	unpin_user_pages_dirty_lock(window->pages + 1, count, true);
+	anycall_ledger_uncharge(window);
 	atomic64_sub(window->charged, &window->mm->pinned_vm);
 	atomic_long_sub(window->size, &total_bytes);
 	atomic_long_dec(&total_windows);
@@ -151,7 +171,9 @@ struct anycall_window *anycall_window_get(struct anycall_space *space, u32 id)
 	return window ?: ERR_PTR(-EINVAL);
 }
 
-int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin)
+/* PROGRAM is NULL if the caller named none. */
+int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin,
+		       const struct anycall_program *program)
 {
 	struct anycall_window *window;
 	int err;
@@ -165,7 +187,8 @@ int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin)
 	window = window_create(pin->address, pin->size);
 	if (IS_ERR(window))
 		return PTR_ERR(window);
-	err = xa_alloc(&space->windows, &pin->window, window, xa_limit_31b,
+	err = anycall_ledger_charge(window, program) ?:
+	      xa_alloc(&space->windows, &pin->window, window, xa_limit_31b,
 		       GFP_KERNEL_ACCOUNT);
 	if (err)
 		anycall_window_put(window);

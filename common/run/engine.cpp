@@ -54,14 +54,16 @@ unsigned Engine::threads_when_waiting(unsigned threads) const {
 }
 
 void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {
+    std::shared_ptr<const Device> device;
     if (mode == Mode::anycall) {
-        device_.emplace();
-        device_->check_caller();
-        for (const JobKind* kind : kinds) device_->check_program(*kind->program);
-        if (automatic_ && (device_->info().caller & ANYCALL_CALLER_TRACED) != 0) {
+        device = std::make_shared<const Device>();
+        const uint32_t caller = device->check_caller();
+        for (const JobKind* kind : kinds) device->check_program(*kind->program);
+        if (automatic_ && (caller & ANYCALL_CALLER_TRACED) != 0) {
             throw Unavailable({mode, "this process is traced, and the tracer would miss its calls",
                                "ask for the mode by name to run it there all the same"});
         }
+        device_ = device;
     }
     // A filter may kill a process that tries io_uring, and would not see the calls made through it.
     if (mode == Mode::uring && automatic_ && prctl(PR_GET_SECCOMP) != 0) {
@@ -69,6 +71,7 @@ void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {
                            "ask for the mode by name if the filter allows io_uring"});
     }
     first_runner_ = std::make_unique<Runner>(*this, *first_kind_, mode);
+    kept_device_ = std::move(device);
     mode_ = mode;
 }
 
@@ -79,7 +82,6 @@ void Engine::start_best(const std::vector<const JobKind*>& kinds) {
             start(mode, kinds);
             break;
         } catch (const Unavailable& error) {
-            device_.reset();
             obstacles_.push_back(error.obstacle());
         }
     }
@@ -104,6 +106,7 @@ void Engine::fall_back(const Unavailable& error) {
     if (!automatic_) throw error;
     const std::lock_guard lock(mutex_);
     fell_back_ = error.obstacle();
+    kept_device_.reset();
 }
 
 std::unique_ptr<Runner> Engine::runner(const JobKind& kind) {

@@ -40,7 +40,7 @@ class Engine {
     void start_best(const std::vector<const JobKind*>& kinds);
     // For RunOptions::may_be_small: the mode to go on in, once there has been work enough.
     std::optional<Mode> reconsider();
-    // Notes that some jobs run in burst after all, or throws if the mode was asked for.
+    // Notes that the remaining jobs run in burst, or throws if the mode was asked for.
     void fall_back(const Unavailable& error);
 
     bool automatic_ = false;
@@ -52,7 +52,10 @@ class Engine {
     bool threads_are_fixed_;
     std::string why_;
     std::vector<Obstacle> obstacles_;
-    std::optional<Device> device_;
+    // Runners hold the device only during an ioctl. So once the engine falls back it closes, with
+    // all its windows, and the module can be unloaded while the tool goes on.
+    std::shared_ptr<const Device> kept_device_;
+    std::weak_ptr<const Device> device_;
     // Made to prove that the mode works, and kept for the first thread that asks.
     const JobKind* first_kind_;
     std::unique_ptr<Runner> first_runner_;

@@ -10,12 +10,19 @@ Runner::Runner(Engine& engine, const JobKind& kind, Mode mode)
       mode_(mode == Mode::uring && kind.uring == nullptr ? Mode::burst : mode),
       provisional_(engine.starts_small_ && mode == Mode::burst),
       window_(kind.program->window_size) {
-    if (mode_ == Mode::anycall) pinned_ = engine.device_->pin(window_);
+    if (mode_ == Mode::anycall) pin();
     if (mode_ == Mode::uring) uring_ = kind.uring();
 }
 
 Runner::~Runner() {
-    if (pinned_ != 0) engine_.device_->unpin(pinned_);
+    if (pinned_ == 0) return;
+    if (const auto device = engine_.device_.lock()) device->unpin(pinned_);
+}
+
+void Runner::pin() {
+    const auto device = engine_.device_.lock();
+    if (device) pinned_ = device->pin(window_, *kind_.program);
+    mode_ = device ? Mode::anycall : Mode::burst;
 }
 
 void Runner::move_on_if_worthwhile() {
@@ -23,8 +30,7 @@ void Runner::move_on_if_worthwhile() {
     provisional_ = !mode;
     if (mode != Mode::anycall) return;
     try {
-        pinned_ = engine_.device_->pin(window_);
-        mode_ = Mode::anycall;
+        pin();
     } catch (const Unavailable& error) {
         engine_.fall_back(error);
     }
@@ -46,14 +52,16 @@ void Runner::run() {
 
 void Runner::run_in_kernel(Counts& counts) {
     try {
-        while (engine_.device_->run(*kind_.program, pinned_, counts) == AC_AGAIN) {
+        while (const auto device = engine_.device_.lock()) {
+            if (device->run(*kind_.program, pinned_, counts) == AC_DONE) return;
         }
     } catch (const Unavailable& error) {
-        // The programs were unloaded, or audit rules came. The native twin resumes the same window.
         engine_.fall_back(error);
-        mode_ = Mode::burst;
-        run_natively(counts);
     }
+    // The programs were unloaded, or a policy or audit rules came. The native twin resumes the
+    // same window.
+    mode_ = Mode::burst;
+    run_natively(counts);
 }
 
 void Runner::run_natively(Counts& counts) {

@@ -28,6 +28,7 @@ class Runner {
     void run();
 
   private:
+    void pin();
     void move_on_if_worthwhile();
     void run_in_kernel(Counts& counts);
     void run_natively(Counts& counts);

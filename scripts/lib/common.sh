@@ -6,7 +6,7 @@ project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 PATH=$PATH:/usr/sbin:/sbin
 
 build_packages=(g++ make cmake clang-19 libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev
-  liburing-dev libisal-dev liblzma-dev libzstd-dev libbz2-dev liblz4-dev)
+  liburing-dev libisal-dev liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev)
 vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod xz-utils libelf1 libssl3)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }

@@ -9,6 +9,12 @@ if(NOT ANYCALL_BPF)
   return()
 endif()
 
+# Checking a policy needs no module, so the sanitizers see it too.
+if(TARGET programs_test)
+  target_sources(programs_test PRIVATE policy_test.cpp)
+  add_dependencies(programs_test anycall)
+endif()
+
 # test_object(NAME SOURCE [FLAG...]): an eBPF object that kernel_test can load by NAME.
 set(objects "")
 function(test_object name source)
@@ -18,7 +24,8 @@ function(test_object name source)
   set(objects ${objects} ${object} PARENT_SCOPE)
 endfunction()
 
-foreach(name admission close_then_open each_kfunc leaky list_names mapping)
+foreach(name admission close_then_open declared each_call each_kfunc fences leaky list_names mapping
+        stubborn)
   test_object(${name} programs/${name}.bpf.c)
 endforeach()
 foreach(fault bare_user_pointer forged_mapping missing_null_check missing_unmap out_of_bounds
@@ -29,17 +36,21 @@ foreach(fault foreign_kfunc kernel_variable no_hash other_helper other_type past
         writable_map)
   test_object(${fault} programs/admission.bpf.c -D${fault})
 endforeach()
+foreach(fault undeclared_call unknown_call writing_reader)
+  test_object(${fault} programs/declared.bpf.c -D${fault})
+endforeach()
 test_object(other_magic ${PROJECT_SOURCE_DIR}/bpf/magic.bpf.c)
 add_custom_target(kernel_test_objects DEPENDS ${objects})
 
 anycall_test(kernel_test VM
-  SOURCES admin_test.cpp admission_test.cpp authority_test.cpp fixture.cpp holds.cpp ioctl_test.cpp
-          leak_test.cpp magicgrep_test.cpp pin_test.cpp run_test.cpp xattr_test.cpp
+  SOURCES admin_test.cpp admission_test.cpp authority_test.cpp confinement_test.cpp fixture.cpp
+          grant_test.cpp holds.cpp ioctl_test.cpp leak_test.cpp magicgrep_test.cpp monitor_test.cpp
+          pin_test.cpp run_test.cpp watchdog_test.cpp xattr_test.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
-  LIBRARIES magicgrep_core getpid_program vector_close_program vector_open_program
+  LIBRARIES magicgrep_core getpid_program unpack_program vector_close_program vector_open_program
             system_call_count ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY}
             $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
-  TOOLS anycall magicgrep kernel_test_objects)
+  TOOLS anycall du-ac lsx magicgrep kernel_test_objects)
 
 if(NOT ANYCALL_SANITIZE)
   add_test(NAME vm.script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vm_test.sh ${PROJECT_BINARY_DIR})

@@ -32,8 +32,6 @@ class Admin : public KernelTest {
         EXPECT_THAT(asked.err, HasSubstr(cause));
     }
 
-    static bool module_is_loaded() { return access("/sys/module/anycall", F_OK) == 0; }
-
     const Scripts scripts{dir, 30};
 };
 

@@ -141,7 +141,8 @@ TEST_F(Authority, AutoStepsAsideForATracerButTheExplicitModeRuns) {
 TEST_F(Authority, KfuncsWorkOnlyInsideARun) {
     const admin::Verified program = verify_test_program("each_kfunc");
     const Pinned<char> job;
-    admin::register_program(job.device, program);
+    admin::install(job.device,
+                   std::array{anycall_entry{{program.id, program.fd.get()}, full_grant}});
     EXPECT_EQ(job.run({"each_kfunc", 1}), (Outcome{.result = 0b111111, .kernel_calls = 4}));
 
     // Neither this task's last run nor another task's present one may stand in.

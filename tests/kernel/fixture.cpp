@@ -2,15 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <chrono>
-#include <set>
+#include <cstring>
 #include <thread>
 
 namespace ac::test {
@@ -33,6 +31,12 @@ const Programs& built_in() {
     return programs;
 }
 
+// Verifying all the programs takes seconds in the VM, so tests load only those that they need.
+Strings objects_of(Strings programs) {
+    for (std::string& name : programs) name = fmt::format(ANYCALL_BUILD_DIR "/bpf/{}.bpf.o", name);
+    return programs;
+}
+
 }  // namespace
 
 void KernelTest::SetUp() {
@@ -47,8 +51,13 @@ void KernelTest::TearDown() {
         if (built_in().contains(program)) continue;
         admin::unregister_program(Device(), program_id(program.first, program.second));
     }
-    if (registered() != built_in()) {
-        ASSERT_EQ(anycall({"load"}), Result{});
+    const Programs left = registered();
+    for (const auto& program : built_in()) {
+        if (!left.contains(program)) changed_.insert(program.first);
+    }
+    if (!changed_.empty()) {
+        ASSERT_EQ(anycall(Strings{"load"} + objects_of({changed_.begin(), changed_.end()})),
+                  Result{});
     }
     EXPECT_TRUE(eventually([] {
         const anycall_info info = module_info();
@@ -87,13 +96,6 @@ char state_of(pid_t task) {
     return line.at(line.rfind(')') + 2);
 }
 
-void enter_seccomp() {
-    sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
-    const sock_fprog filter = {1, &allow};
-    ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
-    ASSERT_EQ(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter), 0);
-}
-
 int control(int fd, unsigned long request, const void* argument) {
     return ioctl(fd, request, argument) == 0 ? 0 : errno;
 }
@@ -109,8 +111,30 @@ admin::Verified verify_test_program(const std::string& name) {
 }
 
 ac_program register_test_program(const char* name) {
-    admin::register_program(Device(), verify_test_program(name));
+    const admin::Verified program = verify_test_program(name);
+    const anycall_register request = {.id = program.id, .program_fd = program.fd.get()};
+    EXPECT_EQ(control(Device().fd(), ANYCALL_REGISTER, &request), 0);
     return {name, 1};
+}
+
+ac_program install_test_program(const char* name, const anycall_grant& grant) {
+    const admin::Verified program = verify_test_program(name);
+    admin::install(Device(), std::array{anycall_entry{{program.id, program.fd.get()}, grant}});
+    return {name, 1};
+}
+
+anycall_stats stats_of(std::string_view program) {
+    anycall_stats stats = {program_id(program, 0)};
+    EXPECT_EQ(control(Device().fd(), ANYCALL_STATS, &stats), 0);
+    return stats;
+}
+
+Result KernelTest::load_policy(const std::string& text, const Strings& programs) {
+    changed_.insert(programs.begin(), programs.end());
+    dir.file("policy.toml", text);
+    return run(
+        {.argv = Strings{tool("anycall"), "load", "--policy=policy.toml"} + objects_of(programs),
+         .directory = dir.path()});
 }
 
 Result anycall(const Strings& arguments, bool unprivileged) {
@@ -135,6 +159,22 @@ void request_opens(vector_window& window, const Strings& paths) {
         window.items[window.count++] = {.name = name, .fd = -1};
         name += static_cast<uint32_t>(path.copy(&window.names[name], path.size())) + 1;
     }
+}
+
+void request_walk(walk_window& window) {
+    memset(&window, 0, offsetof(walk_window, status));
+    window.request = {WALK_RECURSE | WALK_DESCEND | WALK_LINK_TARGET, ~0U, STATX_BASIC_STATS};
+    window.parent_fd = AT_FDCWD;
+    window.budget = window.descriptors = 100;
+    window.root_count = window.directory_count = 1;
+    window.current = WALK_NONE;
+    struct stat here{};
+    stat(".", &here);
+    window.directories[0] = {.dev = major(here.st_dev) << 20 | minor(here.st_dev),
+                             .parent = WALK_NONE,
+                             .state = WALK_OPEN};
+    strcpy(window.names, ".");
+    window.name_bytes = 8;
 }
 
 Scripts::Scripts(const TempDir& dir, int count) {

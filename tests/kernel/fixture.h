@@ -5,11 +5,14 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <set>
 #include <string>
 
 #include "bpf/vector.h"
+#include "bpf/walk.h"
 #include "common/run/device.h"
 #include "tests/support/command.h"
+#include "tests/support/sandbox.h"
 #include "tests/support/temp_dir.h"
 #include "utils/anycall/loader.h"
 
@@ -28,7 +31,13 @@ class KernelTest : public testing::Test {
     void SetUp() override;
     void TearDown() override;
 
+    // `anycall load` for these built-in programs, with a policy that lasts until the test ends.
+    Result load_policy(const std::string& text, const Strings& programs);
+
     TempDir dir;
+
+  private:
+    std::set<std::string> changed_;
 };
 
 // Polls until the condition holds, and gives up after a minute.
@@ -40,8 +49,6 @@ void in_child(const std::function<void()>& body);
 
 // The letter in /proc: S while a task sleeps, T while it is stopped.
 char state_of(pid_t task);
-// Puts all threads under a seccomp filter that allows everything.
-void enter_seccomp();
 
 // 0, or the errno.
 int control(int fd, unsigned long request, const void* argument);
@@ -51,6 +58,15 @@ anycall_info module_info();
 std::string test_object(const std::string& name);
 admin::Verified verify_test_program(const std::string& name);
 ac_program register_test_program(const char* name);
+// Goes round the loader's checks, so that only the module holds the program to its grant.
+ac_program install_test_program(const char* name, const anycall_grant& grant);
+anycall_stats stats_of(std::string_view program);
+
+constexpr anycall_grant full_grant = {.calls = (1ULL << ANYCALL_CALL_COUNT) - 1,
+                                      .max_calls = ANYCALL_DEFAULT_CALLS,
+                                      .max_pinned_bytes = ANYCALL_NO_LIMIT,
+                                      .max_time_ms = ANYCALL_DEFAULT_TIME_MS,
+                                      .flags = ANYCALL_GRANT_WRITE};
 
 Result anycall(const Strings& arguments, bool unprivileged = false);
 
@@ -80,6 +96,8 @@ struct Pinned {
 
 // Asks vector_open to open these for reading.
 void request_opens(vector_window& window, const Strings& paths);
+// Asks walk for the tree under the current directory, with statuses and links' targets.
+void request_walk(walk_window& window);
 
 // Files in a directory, of which every third is a shell script.
 struct Scripts {

@@ -66,7 +66,8 @@ TEST_F(Ioctl, UnknownRequests) {
 TEST_F(Ioctl, ArgumentsOutOfReach) {
     for (const unsigned long request :
          {ANYCALL_INFO, ANYCALL_REGISTER, ANYCALL_UNREGISTER, ANYCALL_LIST, ANYCALL_FIND,
-          ANYCALL_PIN, ANYCALL_UNPIN, ANYCALL_RUN}) {
+          ANYCALL_PIN, ANYCALL_UNPIN, ANYCALL_RUN, ANYCALL_INSTALL, ANYCALL_PIN_FOR,
+          ANYCALL_STATS}) {
         EXPECT_EQ(control(fd(), request, nullptr), EFAULT) << std::hex << request;
     }
 }
@@ -100,6 +101,9 @@ TEST_F(Ioctl, BadLookUps) {
     EXPECT_EQ(ask(ANYCALL_FIND, program_id("getpid", getpid_program.hash)), 0);
     EXPECT_EQ(ask(ANYCALL_FIND, program_id("getpid", getpid_program.hash + 1)), ESTALE);
     EXPECT_EQ(ask(ANYCALL_FIND, program_id(std::string(32, 'a'), 0)), ENOENT);
+    EXPECT_EQ(ask(ANYCALL_STATS, anycall_stats{program_id("absent", 0)}), ENOENT);
+    EXPECT_EQ(ask(ANYCALL_STATS, anycall_stats{.id = program_id("magic", 0), .reserved = {1}}),
+              EINVAL);
 }
 
 TEST_F(Ioctl, BadPins) {

@@ -1,7 +1,5 @@
 // The verifier lets root's programs leak kernel pointers, and any user can run them.
 #include <fcntl.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -97,23 +95,6 @@ class Leaks : public KernelTest {
             memcpy(&window.names[at], name.c_str(), name.size() + 1);
             at += static_cast<uint32_t>(name.size()) + 1;
         }
-    }
-
-    // Everything that the walk can return, for the current directory.
-    static void request_walk(walk_window& window) {
-        memset(&window, 0, offsetof(walk_window, status));
-        window.request = {WALK_RECURSE | WALK_DESCEND | WALK_LINK_TARGET, ~0U, STATX_BASIC_STATS};
-        window.parent_fd = AT_FDCWD;
-        window.budget = window.descriptors = 100;
-        window.root_count = window.directory_count = 1;
-        window.current = WALK_NONE;
-        struct stat here{};
-        stat(".", &here);
-        window.directories[0] = {.dev = major(here.st_dev) << 20 | minor(here.st_dev),
-                                 .parent = WALK_NONE,
-                                 .state = WALK_OPEN};
-        strcpy(window.names, ".");
-        window.name_bytes = 8;
     }
 
     // Not even half a pointer or a byte of stack can hide in a reply that equals the native one.

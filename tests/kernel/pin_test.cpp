@@ -1,4 +1,5 @@
 // Pins count against RLIMIT_MEMLOCK, and belong to one address space.
+#include <bpf/libbpf.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -157,6 +158,25 @@ TEST_F(Pins, KernelCallsFaultOnAnUnmappedWindow) {
         EXPECT_EQ(job.run(vector_open_program), (Outcome{.kernel_calls = 1}));
         EXPECT_EQ(fcntl(next_free, F_GETFD), -1);
     });
+}
+
+TEST_F(Pins, AreFencedOnBothSidesInTheKernel) {
+    const std::unique_ptr<bpf_object, decltype(&bpf_object__close)> object(
+        bpf_object__open(test_object("fences").c_str()), bpf_object__close);
+    ASSERT_EQ(bpf_object__load(object.get()), 0);
+    const anycall_register request = {
+        program_id("fences", 1), bpf_program__fd(bpf_object__next_program(object.get(), nullptr))};
+    const Pinned<uint64_t> job;
+    ASSERT_EQ(control(job.device.fd(), ANYCALL_REGISTER, &request), 0);
+    EXPECT_EQ(job.run({"fences", 1}), (Outcome{.result = 0b0110}));
+
+    // Both fences are the window's own, so no neighbour can move in.
+    const std::string pointers = "/proc/sys/kernel/kptr_restrict";
+    const std::string usual = read_file(pointers);
+    std::ofstream(pointers) << 1;
+    EXPECT_THAT(read_file("/proc/vmallocinfo"),
+                HasSubstr(fmt::format("{:#x}-{:#x} ", *job - page, *job + 2 * page)));
+    std::ofstream(pointers) << usual;
 }
 
 TEST_F(Pins, AKillEndsARunThatWouldLastForAges) {

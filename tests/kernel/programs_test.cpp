@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <span>
@@ -52,6 +54,23 @@ TEST(Getpid, ResumesWhereTheWindowSays) {
     getpid_window job = {.count = 100, .done = 60};
     run_job(getpid_program, job, 40);
     EXPECT_EQ(job.done, 100);
+}
+
+TEST(Windows, AreFencedOnBothSides) {
+    const Window window(5000);
+    const auto* bytes = static_cast<const char*>(window.data());
+    const UniqueFd sink(memfd_create("sink", MFD_CLOEXEC));
+    const auto is_readable = [&](const char* place) {
+        return syscall(SYS_write, sink.get(), place, 1) == 1;
+    };
+    EXPECT_TRUE(is_readable(bytes));
+    EXPECT_TRUE(is_readable(bytes + window.size() - 1));
+    const size_t page = getpagesize();
+    for (const char* fence : {bytes - page, bytes + window.size()}) {
+        EXPECT_FALSE(is_readable(fence));
+        EXPECT_FALSE(is_readable(fence + page - 1));
+        EXPECT_EQ(msync(const_cast<char*>(fence), page, MS_ASYNC), 0) << "it is not a free hole";
+    }
 }
 
 class Vector : public testing::Test {

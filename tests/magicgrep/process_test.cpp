@@ -122,7 +122,7 @@ TEST(ModeChoice, AnycallIsNeverASilentFallback) {
     // Refused with or without the module.
     const Result result = run({.argv = {tool("magicgrep"), "--type=elf", "/bin/sh"},
                                .environment = {"ANYCALL_MODE=anycall"},
-                               .prepare = [] { deny_system_call(SYS_acct, EPERM); }});
+                               .prepare = enter_seccomp});
     EXPECT_EQ(result.status, 2);
     EXPECT_EQ(result.out, "");
     EXPECT_THAT(result.err, ContainsRegex("^magicgrep: mode anycall is not available: .+; .+"));

@@ -1,12 +1,15 @@
 #include "tests/support/sandbox.h"
 
 #include <fcntl.h>
+#include <grp.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstddef>
 
 namespace ac::test {
@@ -27,7 +30,15 @@ void deny_system_call(int number, int error, unsigned lowest) {
     }};
     const sock_fprog filter = {rules.size(), rules.data()};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0) {
+        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter) != 0) {
+        _exit(126);
+    }
+}
+
+void enter_seccomp() { deny_system_call(SYS_acct, EPERM); }
+
+void become_user(uid_t user, gid_t group, const std::vector<gid_t>& others) {
+    if (setgroups(others.size(), others.data()) != 0 || setgid(group) != 0 || setuid(user) != 0) {
         _exit(126);
     }
 }

@@ -2,16 +2,23 @@
 #pragma once
 
 #include <sys/resource.h>
+#include <sys/types.h>
 
 #include <string>
+#include <vector>
 
 namespace ac::test {
 
 void set_limit(int resource, rlim_t value);
 
-// A seccomp filter under which one system call fails with ERROR, if its first argument is at least
-// LOWEST.
+// A seccomp filter on all threads, under which one system call fails with ERROR, if its first
+// argument is at least LOWEST.
 void deny_system_call(int number, int error, unsigned lowest = 0);
+// One that is in nobody's way.
+void enter_seccomp();
+
+// For good. The caller must be root.
+void become_user(uid_t user, gid_t group, const std::vector<gid_t>& others = {});
 
 // Makes descriptor FD refer to a file.
 void redirect(int fd, const std::string& path, int flags);

@@ -10,11 +10,15 @@ foreach(name IN LISTS programs)
   string(APPEND rows "        {${name}_start, ${name}_end},\n")
 endforeach()
 configure_file(embedded.cpp.in embedded.cpp @ONLY)
+configure_file(policy.toml ${PROJECT_BINARY_DIR}/share/anycall/policy.toml COPYONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
                             PROPERTIES OBJECT_DEPENDS "${objects}")
 
-add_executable(anycall main.cpp loader.cpp module.cpp status.cpp
-               ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_executable(anycall main.cpp call_text.cpp events.cpp loader.cpp module.cpp policy.cpp status.cpp
+               trace.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+target_include_directories(anycall SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY})
+# Optimising the parser would take longer than all that it ever parses.
+set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(anycall PRIVATE common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
 if(ZSTD_LIBRARY)
   target_link_libraries(anycall PRIVATE ${ZSTD_LIBRARY})

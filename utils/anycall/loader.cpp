@@ -11,6 +11,7 @@
 #include <memory>
 #include <span>
 
+#include "common/cli/options.h"
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
 
@@ -56,21 +57,67 @@ anycall_program_id id_of(std::string_view function) {
 
 // Runs hold no RCU lock and no CPU. Other helpers and kfuncs may count on either. This reads the
 // symbol table, because libbpf erases the names of external functions from the BTF that it shows.
-void check_symbols(std::string bytes) {
+CallSet calls_referred_to(Elf* elf, Elf_Scn* table, const GElf_Shdr& header) {
+    constexpr std::string_view prefix = "anycall_";
+    CallSet calls;
+    Elf_Data* symbols = elf_getdata(table, nullptr);
+    GElf_Sym symbol{};
+    for (int index = 1; gelf_getsym(symbols, index, &symbol) != nullptr; index++) {
+        const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (symbol.st_shndx != SHN_UNDEF || name == nullptr) continue;
+        if (!std::string_view(name).starts_with(prefix)) {
+            throw Error("it refers to " + quote_name(name) + ", which is not the module's");
+        }
+        if (const auto call = call_named(name + prefix.size())) calls.set(*call);
+    }
+    return calls;
+}
+
+// AC_READS_WITH and AC_WRITES_WITH leave "reads: a, b" or "writes: a, b".
+void read_declaration(const Elf_Data* data, Needs& needs) {
+    std::string text;
+    if (data != nullptr && data->d_buf != nullptr) {
+        text.assign(static_cast<const char*>(data->d_buf), data->d_size);
+    }
+    std::erase_if(text, [](char c) { return c == ' ' || c == 0; });
+    needs.writes = text.starts_with("writes:");
+    if (!needs.writes && !text.starts_with("reads:")) throw Error("its declaration is damaged");
+    text.erase(0, text.find(':') + 1);
+    if (text.empty()) return;
+    for (const std::string_view name : split_at_commas(text)) {
+        const auto call = call_named(name);
+        if (!call) throw Error("it declares " + quote_name(name) + ", which is not a kernel call");
+        needs.declared.set(*call);
+    }
+}
+
+void read_needs(std::string bytes, Needs& needs) {
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(bytes.data(), bytes.size()),
                                                        elf_end);
+    size_t names = 0;
+    elf_getshdrstrndx(elf.get(), &names);
+    bool declares = false;
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
         GElf_Shdr header{};
-        if (gelf_getshdr(section, &header) == nullptr || header.sh_type != SHT_SYMTAB) continue;
-        Elf_Data* symbols = elf_getdata(section, nullptr);
-        GElf_Sym symbol{};
-        for (int index = 1; gelf_getsym(symbols, index, &symbol) != nullptr; index++) {
-            const char* name = elf_strptr(elf.get(), header.sh_link, symbol.st_name);
-            if (symbol.st_shndx != SHN_UNDEF || name == nullptr) continue;
-            if (!std::string_view(name).starts_with("anycall_")) {
-                throw Error("it refers to " + quote_name(name) + ", which is not the module's");
-            }
+        if (gelf_getshdr(section, &header) == nullptr) continue;
+        const char* name = elf_strptr(elf.get(), names, header.sh_name);
+        if (header.sh_type == SHT_SYMTAB) {
+            needs.referred |= calls_referred_to(elf.get(), section, header);
+        } else if (name != nullptr && name == std::string_view("anycall_needs")) {
+            read_declaration(elf_getdata(section, nullptr), needs);
+            declares = true;
         }
+    }
+    if (!declares) {
+        needs.declared = needs.referred;
+        needs.writes = (needs.referred & ~calls_that(ANYCALL_READS)).any();
+    }
+    if (const CallSet extra = needs.referred & ~needs.declared; extra.any()) {
+        throw Error("it refers to " + names_of(extra) + ", which it does not declare");
+    }
+    if (const CallSet writing = needs.declared & calls_that(ANYCALL_WRITES);
+        writing.any() && !needs.writes) {
+        throw Error("it declares that it only reads, but also " + names_of(writing));
     }
 }
 
@@ -89,49 +136,72 @@ void check_calls(const bpf_program* program) {
     }
 }
 
-Verified verify_object(std::string_view bytes) {
-    const Object object(bpf_object__open_mem(bytes.data(), bytes.size(), nullptr),
-                        bpf_object__close);
+Object open_object(std::string_view bytes) {
+    Object object(bpf_object__open_mem(bytes.data(), bytes.size(), nullptr), bpf_object__close);
     if (!object) throw Error("it is not an eBPF object" + log_tail());
-    const bpf_program* program = bpf_object__next_program(object.get(), nullptr);
-    if (program == nullptr ||
-        bpf_object__next_program(object.get(), const_cast<bpf_program*>(program)) != nullptr) {
+    return object;
+}
+
+Needs needs_of(const Object& object, std::string_view bytes) {
+    bpf_program* program = bpf_object__next_program(object.get(), nullptr);
+    if (program == nullptr || bpf_object__next_program(object.get(), program) != nullptr) {
         throw Error("an object must hold exactly one program");
     }
-    const anycall_program_id id = id_of(bpf_program__name(program));
+    Needs needs = {.id = id_of(bpf_program__name(program))};
     if (bpf_program__type(program) != BPF_PROG_TYPE_SYSCALL) {
         throw Error("its program is not of the type syscall");
     }
+    read_needs(std::string(bytes), needs);
+    return needs;
+}
 
-    check_symbols(std::string(bytes));
+Verified verify_object(std::string_view bytes) {
+    const Object object = open_object(bytes);
+    const anycall_program_id id = needs_of(object, bytes).id;
     if (const int result = bpf_object__load(object.get()); result != 0) {
         const bool judged = library_log.find("PROG LOAD LOG") != std::string::npos;
         throw Error((judged ? "the verifier rejected it" : with_cause("libbpf failed", -result)) +
                     log_tail());
     }
+    const bpf_program* program = bpf_object__next_program(object.get(), nullptr);
     check_calls(program);
     return {id, UniqueFd(fcntl(bpf_program__fd(program), F_DUPFD_CLOEXEC, 0))};
 }
 
-}  // namespace
-
-Verified verify(std::string_view object, std::string_view origin) {
+auto blaming(std::string_view origin, const auto& work) {
     library_log.clear();
     libbpf_set_print(collect_warning);
     try {
-        return verify_object(object);
+        return work();
     } catch (const Error& error) {
         throw Error(fmt::format("cannot load {}: {}", origin, error.what()));
     }
 }
 
-void register_program(const Device& device, const Verified& program) {
-    const anycall_register request = {.id = program.id, .program_fd = program.fd.get()};
-    if (ioctl(device.fd(), ANYCALL_REGISTER, &request) == 0) return;
+}  // namespace
+
+Needs inspect(std::string_view object, std::string_view origin) {
+    return blaming(origin, [&] { return needs_of(open_object(object), object); });
+}
+
+Verified verify(std::string_view object, std::string_view origin) {
+    return blaming(origin, [&] { return verify_object(object); });
+}
+
+void install(const Device& device, std::span<const anycall_entry> entries) {
+    const anycall_install request = {reinterpret_cast<uintptr_t>(entries.data()),
+                                     static_cast<uint32_t>(entries.size())};
+    if (ioctl(device.fd(), ANYCALL_INSTALL, &request) == 0) return;
     const int error = errno;
-    const std::string what = "cannot register " + quote_name(program.id.name);
+    const bool one = entries.size() == 1;
+    const std::string what =
+        "cannot register " + (one ? quote_name(entries[0].program.id.name) : "the programs");
+    if (error == ENOTTY) {
+        throw Error(what + ": the loaded module is an older one; run 'anycall unload' first");
+    }
     if (error != EACCES) throw Error(with_cause(what, error));
-    throw Error(what + ": it has a map that can change, or reaches past its context");
+    throw Error(what + (one ? ": it" : ": one") +
+                " has a map that can change, or reaches past its context");
 }
 
 void unregister_program(const Device& device, const anycall_program_id& id) {

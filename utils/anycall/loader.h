@@ -1,11 +1,13 @@
 // Takes eBPF objects through the verifier and into the module's table.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "common/run/device.h"
+#include "utils/anycall/calls.h"
 
 namespace ac::admin {
 
@@ -18,10 +20,22 @@ struct Verified {
     UniqueFd fd;
 };
 
-// ORIGIN names the object in errors. Throws Error, with the verifier's log if that refused it.
+// What an object file says of its program. One without a declaration is taken to declare the
+// calls that it refers to, and to write if any of them can.
+struct Needs {
+    anycall_program_id id;
+    CallSet referred;
+    CallSet declared;
+    bool writes;
+};
+
+// ORIGIN names the object in errors. Both throw Error for a program that goes beyond its
+// declaration. The first needs neither root nor the module; the second quotes the verifier's log.
+Needs inspect(std::string_view object, std::string_view origin);
 Verified verify(std::string_view object, std::string_view origin);
 
-void register_program(const Device& device, const Verified& program);
+// Registers or removes all in one step, or throws Error and changes nothing.
+void install(const Device& device, std::span<const anycall_entry> entries);
 void unregister_program(const Device& device, const anycall_program_id& id);
 
 }  // namespace ac::admin

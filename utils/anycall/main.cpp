@@ -2,6 +2,7 @@
 #include "common/cli/main.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/cli/options.h"
@@ -10,7 +11,9 @@
 #include "common/io/output.h"
 #include "utils/anycall/loader.h"
 #include "utils/anycall/module.h"
+#include "utils/anycall/policy.h"
 #include "utils/anycall/status.h"
+#include "utils/anycall/trace.h"
 
 namespace ac::admin {
 namespace {
@@ -18,40 +21,103 @@ namespace {
 constexpr About about = {
     .name = "anycall",
     .usage = "COMMAND [OPTION]...",
-    .summary = R"(Turn the tools' anycall mode on and off.
+    .summary = R"(Turn the tools' anycall mode on and off, confine it and watch it.
 
   status            say which mode auto takes for you, why, and how to get a better one
   load [OBJECT]...  load the module, and register the tools' programs or the given eBPF objects
-  unload            unregister every program and remove the module)",
-    .details = "load and unload need root. Exit status is 0, or 1 after an error.\n",
+  unload            unregister every program and remove the module
+  policy check FILE [OBJECT]...
+                    say whether load would accept the policy, and what it would grant
+  stats             show each program's runs, calls, transitions saved, refusals and pins
+  trace -- COMMAND [ARGUMENT]...
+                    run COMMAND, and print its kernel calls as strace would)",
+    .details =
+        "load, unload and trace need root. Exit status is 0, or 1 after an error; trace passes on\n"
+        "that of COMMAND.\n",
+};
+
+using Words = std::span<const std::string_view>;
+
+struct Settings {
+    std::string module;
+    std::optional<std::string> policy;
+    std::string output;
+};
+
+// A program to be registered, or to be removed if it has no grant.
+struct Candidate {
+    std::string object;
+    std::string origin;
+    Needs needs;
+    std::optional<anycall_grant> grant;
 };
 
 void require_root(std::string_view command) {
     if (geteuid() != 0) throw Error(quote_value(command) + " needs root");
 }
 
-// Verifies everything before it registers anything.
-void load(const std::string& module, std::span<const std::string_view> files) {
-    std::vector<std::string> objects;
-    for (const std::string_view file : files) {
-        const UniqueFd fd(open(std::string(file).c_str(), O_RDONLY | O_CLOEXEC));
-        const int error = fd ? read_all(fd.get(), objects.emplace_back()) : errno;
-        if (error != 0) throw Error(with_cause("cannot read " + quote_name(file), error));
-    }
-    if (!module_is_loaded()) insert_module(module);
+std::string content_of(std::string_view file) {
+    std::string content;
+    const UniqueFd fd(open(std::string(file).c_str(), O_RDONLY | O_CLOEXEC));
+    const int error = fd ? read_all(fd.get(), content) : errno;
+    if (error != 0) throw Error(with_cause("cannot read " + quote_name(file), error));
+    return content;
+}
 
-    std::vector<Verified> programs;
-    programs.reserve(files.size());
-    for (size_t index = 0; index < files.size(); index++) {
-        programs.push_back(verify(objects[index], quote_name(files[index])));
+// The programs in FILES, or else the built-in ones, with what the policy grants them.
+std::vector<Candidate> judge(Words files, const std::optional<std::string>& policy_file) {
+    std::vector<Candidate> candidates;
+    std::vector<std::string> known;
+    const auto add = [&](std::string_view object, const std::string& origin) {
+        candidates.push_back({std::string(object), origin, inspect(object, origin)});
+        known.emplace_back(candidates.back().needs.id.name);
+    };
+    for (const std::string_view object : embedded_objects()) add(object, "a built-in program");
+    if (!files.empty()) candidates.clear();
+    for (const std::string_view file : files) add(content_of(file), quote_name(file));
+
+    const Policy policy =
+        policy_file ? Policy(content_of(*policy_file), *policy_file, known) : Policy();
+    for (Candidate& candidate : candidates) candidate.grant = policy.grant_for(candidate.needs);
+    return candidates;
+}
+
+// Only a file that is surely absent means no policy: a dangling link is an error.
+std::optional<std::string> installed_policy() {
+    struct stat status{};
+    if (lstat(default_policy_path, &status) != 0 && errno == ENOENT) return std::nullopt;
+    return default_policy_path;
+}
+
+// Judges everything before it touches the kernel, and verifies everything before it registers.
+void load(const Settings& settings, Words files) {
+    const std::vector<Candidate> candidates =
+        judge(files, settings.policy ? settings.policy : installed_policy());
+    if (!module_is_loaded()) insert_module(settings.module);
+
+    std::vector<UniqueFd> programs;
+    std::vector<anycall_entry> entries;
+    for (const auto& [object, origin, needs, grant] : candidates) {
+        programs.push_back(grant ? verify(object, origin).fd : UniqueFd());
+        entries.push_back({{needs.id, programs.back().get()}, grant.value_or(anycall_grant{})});
     }
-    if (files.empty()) {
-        for (const std::string_view object : embedded_objects()) {
-            programs.push_back(verify(object, "a built-in program"));
+    install(Device(), entries);
+}
+
+std::string grants_text(const std::vector<Candidate>& candidates) {
+    std::string text;
+    for (const auto& [object, origin, needs, grant] : candidates) {
+        text += quote_if_needed(needs.id.name) + ": ";
+        if (!grant) {
+            text += "disabled\n";
+            continue;
         }
+        const bool listed = (grant->flags & ANYCALL_GRANT_LISTED) != 0;
+        text += std::string(listed ? "for the listed users and groups; " : "for everyone; ") +
+                (needs.writes ? "writes" : "reads") + " with " +
+                (grant->calls == 0 ? "no call" : names_of(grant->calls)) + "\n";
     }
-    const Device device;
-    for (const Verified& program : programs) register_program(device, program);
+    return text;
 }
 
 void unload() {
@@ -63,35 +129,57 @@ void unload() {
     remove_module();
 }
 
+int print(std::string_view text) {
+    Output output;
+    output.write(text);
+    output.finish();
+    return 0;
+}
+
+int perform(std::string_view command, Words operands, const Settings& settings) {
+    if (settings.policy && command != "load") throw UsageError("--policy is for load");
+    if (command == "policy") {
+        if (operands.size() < 2 || operands[0] != "check") {
+            throw UsageError("give 'policy check FILE'");
+        }
+        return print(grants_text(judge(operands.subspan(2), std::string(operands[1]))));
+    }
+    if (command == "trace") {
+        if (operands.empty()) throw UsageError("no command to trace");
+        require_root(command);
+        return trace(operands, settings.output);
+    }
+    if (command == "load") {
+        require_root(command);
+        load(settings, operands);
+        return 0;
+    }
+    if (command != "unload" && command != "status" && command != "stats") {
+        throw UsageError("unknown command " + quote_value(command));
+    }
+    if (!operands.empty()) throw UsageError("extra operand " + quote_value(operands[0]));
+    if (command != "unload") return print(command == "status" ? status_text() : stats_text());
+    require_root(command);
+    unload();
+    return 0;
+}
+
 int administer(std::span<char*> arguments) {
-    std::string module;
+    Settings settings;
     Options options(about);
     options.value("--module", "FILE",
                   "the module for load (default: the one built with this command, or modprobe's)",
-                  [&](const Given& given) { module = given.value; });
+                  [&](const Given& given) { settings.module = given.value; });
+    options.value("--policy", "FILE",
+                  "the policy for load (default: /etc/anycall/policy.toml, if that exists)",
+                  [&](const Given& given) { settings.policy = given.value; });
+    options.value("-o,--output", "FILE", "where trace writes (default: standard error)",
+                  [&](const Given& given) { settings.output = given.value; });
     const std::vector<std::string_view> words = options.parse(arguments);
-    if (words.empty()) throw UsageError("no command: give status, load or unload");
-
-    const std::string_view command = words[0];
-    if (command != "load" && command != "unload" && command != "status") {
-        throw UsageError("unknown command " + quote_value(command));
+    if (words.empty()) {
+        throw UsageError("no command: give status, load, unload, policy, stats or trace");
     }
-    if (command != "load" && words.size() > 1) {
-        throw UsageError("extra operand " + quote_value(words[1]));
-    }
-    if (command == "status") {
-        Output output;
-        output.write(status_text());
-        output.finish();
-        return 0;
-    }
-    require_root(command);
-    if (command == "load") {
-        load(module, std::span(words).subspan(1));
-    } else {
-        unload();
-    }
-    return 0;
+    return perform(words[0], Words(words).subspan(1), settings);
 }
 
 }  // namespace

@@ -3,19 +3,18 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <chrono>
-#include <cstring>
 #include <filesystem>
 #include <thread>
 
 #include "common/format/quote.h"
 #include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
+#include "common/run/device.h"
 
 namespace ac::admin {
 namespace {
@@ -23,12 +22,6 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto removal_patience = 15s;
-
-std::string kernel_release() {
-    utsname system{};
-    uname(&system);
-    return system.release;
-}
 
 std::string module_beside_command() {
     std::error_code ignored;
@@ -67,12 +60,8 @@ void insert_file(const std::string& path) {
 
 }  // namespace
 
-bool module_is_loaded() { return access("/sys/module/anycall", F_OK) == 0; }
-
 void insert_module(const std::string& path) {
-    if (strverscmp(kernel_release().c_str(), "6.12") < 0) {
-        throw Error("the module needs Linux 6.12 or later, and this is " + kernel_release());
-    }
+    if (const std::string cause = why_kernel_is_too_old(); !cause.empty()) throw Error(cause);
     const std::string beside = module_beside_command();
     if (!path.empty() || access(beside.c_str(), F_OK) == 0) {
         insert_file(path.empty() ? beside : path);

@@ -5,8 +5,6 @@
 
 namespace ac::admin {
 
-bool module_is_loaded();
-
 // From PATH; if that is empty, the one built beside this command, or else the one modprobe knows.
 void insert_module(const std::string& path);
 

@@ -1,13 +1,13 @@
 #include "utils/anycall/status.h"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 
 #include "bpf/magic.h"
 #include "bpf/unpack.h"
 #include "bpf/walk.h"
 #include "common/run/engine.h"
 #include "common/run/ring.h"
-#include "utils/anycall/module.h"
 
 namespace ac::admin {
 namespace {
@@ -55,6 +55,26 @@ std::string status_text() {
     text += tool_text("du-ac", {.program = &walk_program});
     text += "lsx: as du-ac, but a small listing stays in burst\n";
     return text + tool_text("tarx", {.program = &unpack_program});
+}
+
+std::string stats_text() {
+    if (!module_is_loaded()) throw Error("the module is not loaded");
+    const auto row = [](const auto&... cells) {
+        return fmt::format("{:<14} {:>9} {:>12} {:>12} {:>8} {:>12} {:>7} {:>10}\n", cells...);
+    };
+    std::string text = row("program", "runs", "calls", "saved", "refusals", "budget_stops",
+                           "windows", "pinned_kib");
+    const Device device;
+    for (const anycall_program_id& id : device.programs()) {
+        anycall_stats stats = {id};
+        if (ioctl(device.fd(), ANYCALL_STATS, &stats) != 0) {
+            throw Error(with_cause("the module gives no counts", errno));
+        }
+        const uint64_t saved = stats.kernel_calls - std::min(stats.kernel_calls, stats.runs);
+        text += row(id.name, stats.runs, stats.kernel_calls, saved, stats.refusals,
+                    stats.budget_stops, stats.windows, stats.pinned_bytes / 1024);
+    }
+    return text;
 }
 
 }  // namespace ac::admin

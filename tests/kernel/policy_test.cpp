@@ -1,0 +1,97 @@
+// anycall policy check.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "tests/support/command.h"
+#include "tests/support/temp_dir.h"
+
+namespace ac::test {
+namespace {
+
+using testing::HasSubstr;
+
+class PolicyCheck : public testing::Test {
+  protected:
+    Result check(const std::string& text) const {
+        dir.file("p", text);
+        return run({.argv = {tool("anycall"), "policy", "check", "p"},
+                    .directory = dir.path(),
+                    .unprivileged = true});
+    }
+
+    void expect_error(const std::string& text, const std::string& start) const {
+        const Result result = check(text);
+        EXPECT_EQ(result.status, 1) << text;
+        EXPECT_EQ(result.out, "") << text;
+        EXPECT_THAT(result.err, testing::StartsWith("anycall: " + start)) << text;
+    }
+
+    const TempDir dir;
+};
+
+TEST_F(PolicyCheck, TheShippedPolicyNarrowsNothing) {
+    std::string shipped = read_file(ANYCALL_BUILD_DIR "/share/anycall/policy.toml");
+    const Result result = check(shipped);
+    EXPECT_EQ(result, check(""));
+    EXPECT_THAT(result.out,
+                HasSubstr("magic: for everyone; reads with 'close', 'openat', 'pread64'\n"));
+    EXPECT_THAT(result.out, HasSubstr("walk: for everyone; reads with "));
+    EXPECT_THAT(result.out, HasSubstr("unpack: for everyone; writes with "));
+
+    // Its examples hold too.
+    shipped.erase(0, shipped.find("#[program."));
+    shipped.erase(shipped.find("# So that"),
+                  shipped.rfind("#[program.") - shipped.find("# So that"));
+    std::erase(shipped, '#');
+    EXPECT_THAT(check(shipped).out, HasSubstr("vector_open: disabled\n"));
+}
+
+TEST_F(PolicyCheck, AProgramsTableOverridesTheDefault) {
+    const Result result = check(
+        "[program.magic]\nenabled = true\ngroups = ['root']\n"
+        "[default]\nenabled = false\nwrite = false\n");
+    EXPECT_THAT(result.out, HasSubstr("magic: for the listed users and groups; reads with "));
+    EXPECT_THAT(result.out, HasSubstr("unpack: disabled\n"));
+}
+
+TEST_F(PolicyCheck, AProgramThatNeedsMoreIsNamedWithTheCall) {
+    expect_error(
+        "[program.walk]\n\ncalls = ['openat', 'close', 'getdents64', 'statx', 'getxattrat']",
+        "p:3:1: the program 'walk' refers to 'listxattrat', 'readlinkat', which");
+    expect_error("[program.vector_open]\nwrite = false",
+                 "p:2:1: the program 'vector_open' declares that it writes, with 'openat'");
+}
+
+TEST_F(PolicyCheck, EachMistakeHasItsLineAndCause) {
+    std::string many = "0";
+    for (int id = 1; id <= 64; id++) many += "," + std::to_string(id);
+    for (const auto& [line, error] : std::initializer_list<std::pair<std::string, std::string>>{
+             {"max_call = 1", "p:2:1: unknown key 'max_call'"},
+             {"external = true", "p:2:1: unknown key 'external'"},
+             {"write = 'no'", "p:2:9: 'write' must be true or false"},
+             {"max_calls = 0", "p:2:13: 'max_calls' takes a whole number from 1 to"},
+             {"max_time_ms = 4294967296", "p:2:15: 'max_time_ms' takes a whole number"},
+             {"max_pinned_kib = 1.5", "p:2:18: 'max_pinned_kib' takes a whole number"},
+             {"calls = 'close'", "p:2:9: 'calls' must be a list"},
+             {"calls = ['close',\n'exec']", "p:3:1: unknown call 'exec'; there are 'close', "},
+             {R"(users = ["root\u0000\u001b"])", R"(p:2:10: unknown user 'root'$'\000\033')"},
+             {"groups = ['no such']", "p:2:11: unknown group 'no such'"},
+             {"users = [-1]", "p:2:10: 'users' takes a whole number"},
+             {"users = [" + many + "]", "p:2:9: 'users' takes at most 64"},
+             {"[program.magik]", "p:2:10: unknown program 'magik'"},
+             {"[program]\nmagic = 1", "p:3:9: 'magic' must be a table"},
+             {"[programs.magic]", "p:2:2: unknown key 'programs'"},
+             {"write = true\nwrite = true", "p:3:"},
+             {"\033[2J", "p:2:1: "}}) {
+        expect_error("[default]\n" + line, error);
+    }
+}
+
+TEST_F(PolicyCheck, AFileThatCannotBeReadIsAnError) {
+    EXPECT_EQ(
+        run({.argv = {tool("anycall"), "policy", "check", "absent"}, .directory = dir.path()}),
+        (Result{1, "", "anycall: cannot read 'absent': No such file or directory\n"}));
+}
+
+}  // namespace
+}  // namespace ac::test
