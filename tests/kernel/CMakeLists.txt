@@ -52,6 +52,11 @@ anycall_test(kernel_test VM
             $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
   TOOLS anycall du-ac lsx magicgrep kernel_test_objects)
 
+if(TARGET kernel_test AND TARGET tarx)
+  target_sources(kernel_test PRIVATE stress_callers.cpp stress_test.cpp)
+  add_dependencies(kernel_test tarx)
+endif()
+
 if(NOT ANYCALL_SANITIZE)
   add_test(NAME vm.script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vm_test.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(vm.script PROPERTIES LABELS vm TIMEOUT 960)

@@ -1,0 +1,252 @@
+// The four tools, unruly callers and the administrator, all at once. It lasts until every act has
+// come off at least once, and for $ANYCALL_STRESS_SECONDS at least.
+#include "tests/kernel/stress.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <filesystem>
+#include <map>
+
+#include "tests/kernel/holds.h"
+#include "tests/support/tar_builder.h"
+
+namespace ac::test {
+namespace {
+
+unsigned setting(const char* variable, unsigned usual) {
+    const char* value = getenv(variable);
+    return value == nullptr ? usual : static_cast<unsigned>(std::stoul(value));
+}
+
+size_t open_files_in_the_system() { return std::stoul(read_file("/proc/sys/fs/file-nr")); }
+
+class Stress : public KernelTest {
+  protected:
+    // The copies are in reach of every user, wherever the build lies.
+    Stress() {
+        for (const char* name : {"magicgrep", "du-ac", "lsx", "tarx"}) {
+            std::filesystem::copy(tool(name), dir / name);
+        }
+        TarBuilder archive;
+        for (int index = 0; index < 60; index++) {
+            const std::string name = fmt::format("tree/{}/{}/{}", index % 4, index % 3, index);
+            const std::string content =
+                index % 3 == 0 ? "#!/bin/sh\n" : std::string(index * index * 20, 'x');
+            contents_[name] = contents_[name + "-link"] = content;
+            dir.file(name, content);
+            dir.symlink(name + "-link", std::to_string(index));
+            archive.file(name, content).symlink(name + "-link", std::to_string(index));
+            list_ += name + "\n";
+        }
+        dir.file("tree.tar", archive.finish());
+    }
+
+    std::vector<Act> tool_acts() {
+        std::vector<Act> acts;
+        for (const Strings& words :
+             {Strings{"magicgrep", "--magic", "#!/bin/sh", "--chunk=8"},
+              Strings{"du-ac", "-a", "tree"}, Strings{"lsx", "-lR", "tree"}}) {
+            const Result expected = run(command_for(words + Strings{"--mode=sys"}));
+            EXPECT_THAT(expected.out, HasSubstr("57"));
+            acts.push_back({words[0], [=, this](Random& random) {
+                                const std::optional<Result> result = harass(random, words);
+                                EXPECT_EQ(result.value_or(expected), expected);
+                                return result.has_value();
+                            }});
+        }
+        acts.push_back({"tarx", [this](Random& random) { return extract(random); }});
+        acts.push_back({"kill a tool", [this](Random& random) { return kill_a_tool(random); }});
+        return acts;
+    }
+
+    std::vector<Act> administrators_acts() {
+        return {{"load a policy", [this](Random& random) { return change_policy(random); }},
+                {"unload and load", [](Random&) { return reload(); }},
+                {"trace and stats", [this](Random&) { return watch(); }}};
+    }
+
+  private:
+    Command command_for(Strings words, size_t user = 0) const {
+        words[0] = dir / words[0];
+        return {.argv = words, .input = list_, .directory = dir.path(), .prepare = [user] {
+                    become_some_user(user);
+                }};
+    }
+
+    // Stops and continues a tool while it works. Gives nothing if it had asked for the anycall
+    // mode and lost it, and under auto that must not show.
+    std::optional<Result> harass(Random& random, const Strings& words) const {
+        const bool automatic = random.one_in(3);
+        Background tool(
+            command_for(words + Strings{automatic ? "--mode=auto" : "--mode=anycall",
+                                        fmt::format("--threads={}", 1 + random.below(4))},
+                        random.below(3)));
+        for (size_t stops = random.below(30); stops > 0 && state_of(tool.pid()) != 'Z'; stops--) {
+            usleep(static_cast<useconds_t>(random.below(20'000)));
+            kill(tool.pid(), SIGSTOP);
+            usleep(1000);
+            kill(tool.pid(), SIGCONT);
+        }
+        const Result result = tool.finish();
+        if (automatic || result.err.find("mode anycall is not available") == std::string::npos) {
+            return result;
+        }
+        EXPECT_THAT(result.status, testing::AnyOf(1, 2)) << result;
+        return std::nullopt;
+    }
+
+    static Strings extraction_into(const TempDir& into) {
+        chmod(into.path().c_str(), 0777);
+        return {"tarx", "-xf", "tree.tar", "-C", into.path()};
+    }
+
+    bool extract(Random& random) const {
+        const TempDir into;
+        const std::optional<Result> result = harass(random, extraction_into(into));
+        if (!result) return false;
+        EXPECT_EQ(*result, Result{});
+        for (const auto& [name, content] : contents_) {
+            EXPECT_TRUE(read_file(into / name) == content) << name;
+        }
+        return true;
+    }
+
+    // As soon as it has begun to pin, or a little later.
+    bool kill_a_tool(Random& random) const {
+        const TempDir into;
+        const Strings words = random.pick(std::array{
+            extraction_into(into), Strings{"du-ac", "tree"}, Strings{"lsx", "-lR", "tree"},
+            Strings{"magicgrep", "-r", "--type=elf", "tree"}});
+        Background tool(command_for(words + Strings{"--mode=anycall"}, random.below(3)));
+        const std::string status = fmt::format("/proc/{}/status", tool.pid());
+        while (read_file(status).find("VmPin:\t       0 kB") != std::string::npos) usleep(1000);
+        usleep(static_cast<useconds_t>(random.below(30'000)));
+        kill(tool.pid(), SIGKILL);
+        return tool.finish().status == 128 + SIGKILL;
+    }
+
+    bool change_policy(Random& random) {
+        constexpr std::array rules = {"max_calls = 1",     "max_calls = 50",
+                                      "max_time_ms = 1",   "max_pinned_kib = 1500",
+                                      "users = [0, 1001]", "groups = [0, 1002, 65534]"};
+        const std::string policy = fmt::format("[default]\n{}\n", random.pick(rules));
+        const Strings programs = {"magic", "walk", "unpack"};
+        EXPECT_EQ(load_policy(policy + "calls = []", programs).status, 1);
+        EXPECT_EQ(load_policy(policy, programs), Result{});
+        return true;
+    }
+
+    // The others never leave the device alone for long, so the module may stay.
+    static bool reload() {
+        const Result unloading = anycall({"unload"});
+        if (unloading.status != 0) {
+            EXPECT_THAT(unloading.err, HasSubstr("the module is still in use"));
+        }
+        EXPECT_EQ(anycall({"load"}), Result{});
+        return unloading.status == 0;
+    }
+
+    bool watch() const {
+        const Result traced = anycall({"trace", "--", dir / "du-ac", dir / "tree"});
+        EXPECT_EQ(traced.status, 0) << traced;
+        EXPECT_THAT(anycall({"stats"}).out, HasSubstr("unpack"));
+        return traced.err.find("statx(") != std::string::npos;
+    }
+
+    std::map<std::string, std::string> contents_;
+    std::string list_;
+};
+
+// How often each act came off, in memory that all the processes share.
+class Score {
+  public:
+    Score(const std::vector<Act>& acts, unsigned seconds)
+        : acts_(acts), end_(std::chrono::steady_clock::now() + std::chrono::seconds(seconds)) {}
+    ~Score() { munmap(shared_, sizeof *shared_); }
+
+    void play(size_t first, size_t count, unsigned seed) const {
+        // Each act has a deadline of its own.
+        alarm(0);
+        Random random(seed);
+        for (size_t turn = random.below(count); !is_over(); turn++) {
+            // In order at first, so that a short run soon has them all.
+            const size_t act = first + (turn < 2 * count ? turn % count : random.below(count));
+            shared_->tried[act]++;
+            try {
+                const bool came_off = acts_[act].perform(random);
+                shared_->done[act] += came_off ? 1 : 0;
+                // The module may be away, and the administrator needs the CPU to bring it back.
+                if (!came_off) usleep(300'000);
+            } catch (const std::exception& error) {
+                ADD_FAILURE() << error.what();
+            }
+            if (!testing::Test::HasFailure()) continue;
+            ADD_FAILURE() << "in the act '" << acts_[act].name << "'";
+            shared_->failed = true;
+        }
+    }
+
+    void print() const {
+        for (size_t act = 0; act < acts_.size(); act++) {
+            fmt::print("{:>6} of {:<6} {}\n", shared_->done[act].load(), shared_->tried[act].load(),
+                       acts_[act].name);
+        }
+    }
+
+  private:
+    struct Shared {
+        std::array<std::atomic<unsigned>, 32> tried, done;
+        std::atomic<bool> failed;
+    };
+
+    bool is_over() const {
+        return shared_->failed || (std::chrono::steady_clock::now() >= end_ &&
+                                   std::all_of(&shared_->done[0], &shared_->done[acts_.size()],
+                                               [](unsigned count) { return count > 0; }));
+    }
+
+    const std::vector<Act>& acts_;
+    std::chrono::steady_clock::time_point end_;
+    Shared* shared_ = static_cast<Shared*>(
+        mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+};
+
+TEST_F(Stress, LeavesNoWarningNoPinAndNoDescriptor) {
+    const unsigned seed = setting("ANYCALL_STRESS_SEED", 1);
+    const unsigned seconds = setting("ANYCALL_STRESS_SECONDS", 10);
+    fmt::print("seed {}, {} s\n", seed, seconds);
+
+    std::vector<Act> acts;
+    std::vector<std::pair<size_t, size_t>> parts;
+    const auto cast = [&](const std::vector<Act>& more, size_t players) {
+        if (!more.empty()) parts.insert(parts.end(), players, {acts.size(), more.size()});
+        acts.insert(acts.end(), more.begin(), more.end());
+    };
+    cast(tool_acts(), 2);
+    cast(unruly_acts(), 2);
+    cast(failing_acts(), 1);
+    cast(administrators_acts(), 1);
+
+    const Score score(acts, seconds);
+    const size_t files_before = open_files_in_the_system();
+    std::vector<pid_t> players;
+    for (const auto& part : parts) {
+        const auto own_seed = static_cast<unsigned>(seed * parts.size() + players.size());
+        players.push_back(start_child([&] { score.play(part.first, part.second, own_seed); }));
+    }
+    for (const pid_t player : players) EXPECT_EQ(finish(player), 0);
+    score.print();
+
+    EXPECT_TRUE(eventually([&] { return open_files_in_the_system() <= files_before; }));
+    EXPECT_TRUE(eventually([] { return module_info().pinned_bytes == 0; }));
+    // An open device would hold the module, and an account that is left makes it warn as it goes.
+    EXPECT_EQ(anycall({"unload"}), Result{});
+}
+
+}  // namespace
+}  // namespace ac::test
