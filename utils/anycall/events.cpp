@@ -38,8 +38,10 @@ UniqueFd open_tracefs() {
 }
 
 std::string read_format() {
-    const UniqueFd file(openat(open_tracefs().get(), "events/anycall/anycall_call_exit/format",
-                               O_RDONLY | O_CLOEXEC));
+    const UniqueFd tracefs = open_tracefs();
+    if (!tracefs) throw Error(with_cause("cannot open tracefs", errno));
+    const UniqueFd file(
+        openat(tracefs.get(), "events/anycall/anycall_call_exit/format", O_RDONLY | O_CLOEXEC));
     std::string text;
     const int error = file ? read_all(file.get(), text) : errno;
     if (error != 0) throw Error(with_cause("cannot find the module's tracepoint", error));
