@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,12 +24,14 @@ unsigned setting(const char* variable, unsigned usual) {
     return value == nullptr ? usual : static_cast<unsigned>(std::stoul(value));
 }
 
-size_t open_files_in_the_system() { return std::stoul(read_file("/proc/sys/fs/file-nr")); }
-
 class Stress : public KernelTest {
   protected:
-    // The copies are in reach of every user, wherever the build lies.
-    Stress() {
+    // All the work is done in one file system, which any file left open would keep mounted.
+    void SetUp() override {
+        KernelTest::SetUp();
+        if (HasFatalFailure()) return;
+        ASSERT_EQ(mount("tmpfs", dir.path().c_str(), "tmpfs", 0, nullptr), 0);
+        // The copies are in reach of every user, wherever the build lies.
         for (const char* name : {"magicgrep", "du-ac", "lsx", "tarx"}) {
             std::filesystem::copy(tool(name), dir / name);
         }
@@ -44,6 +47,11 @@ class Stress : public KernelTest {
             list_ += name + "\n";
         }
         dir.file("tree.tar", archive.finish());
+    }
+
+    void TearDown() override {
+        umount2(dir.path().c_str(), MNT_DETACH);
+        KernelTest::TearDown();
     }
 
     std::vector<Act> tool_acts() {
@@ -92,7 +100,7 @@ class Stress : public KernelTest {
             usleep(1000);
             kill(tool.pid(), SIGCONT);
         }
-        const Result result = tool.finish();
+        Result result = tool.finish();
         if (automatic || result.err.find("mode anycall is not available") == std::string::npos) {
             return result;
         }
@@ -169,13 +177,16 @@ class Score {
         : acts_(acts), end_(std::chrono::steady_clock::now() + std::chrono::seconds(seconds)) {}
     ~Score() { munmap(shared_, sizeof *shared_); }
 
-    void play(size_t first, size_t count, unsigned seed) const {
+    // So that a short run ends soon, the player with the longest acts LEADS until all have come
+    // off.
+    void play(size_t first, size_t count, unsigned seed, bool leads) const {
         // Each act has a deadline of its own.
         alarm(0);
         Random random(seed);
         for (size_t turn = random.below(count); !is_over(); turn++) {
             // In order at first, so that a short run soon has them all.
             const size_t act = first + (turn < 2 * count ? turn % count : random.below(count));
+            setpriority(PRIO_PROCESS, 0, leads || all_came_off() ? 0 : 10);
             shared_->tried[act]++;
             try {
                 const bool came_off = acts_[act].perform(random);
@@ -204,10 +215,12 @@ class Score {
         std::atomic<bool> failed;
     };
 
+    bool all_came_off() const {
+        return std::ranges::all_of(std::span(shared_->done).first(acts_.size()),
+                                   [](unsigned count) { return count > 0; });
+    }
     bool is_over() const {
-        return shared_->failed || (std::chrono::steady_clock::now() >= end_ &&
-                                   std::all_of(&shared_->done[0], &shared_->done[acts_.size()],
-                                               [](unsigned count) { return count > 0; }));
+        return shared_->failed || (std::chrono::steady_clock::now() >= end_ && all_came_off());
     }
 
     const std::vector<Act>& acts_;
@@ -233,16 +246,19 @@ TEST_F(Stress, LeavesNoWarningNoPinAndNoDescriptor) {
     cast(administrators_acts(), 1);
 
     const Score score(acts, seconds);
-    const size_t files_before = open_files_in_the_system();
     std::vector<pid_t> players;
     for (const auto& part : parts) {
         const auto own_seed = static_cast<unsigned>(seed * parts.size() + players.size());
-        players.push_back(start_child([&] { score.play(part.first, part.second, own_seed); }));
+        const bool leads = &part == &parts.back();
+        players.push_back(start_child([&] {
+            setenv("TMPDIR", dir.path().c_str(), 1);
+            score.play(part.first, part.second, own_seed, leads);
+        }));
     }
     for (const pid_t player : players) EXPECT_EQ(finish(player), 0);
     score.print();
 
-    EXPECT_TRUE(eventually([&] { return open_files_in_the_system() <= files_before; }));
+    EXPECT_TRUE(eventually([&] { return umount(dir.path().c_str()) == 0; })) << "a file is open";
     EXPECT_TRUE(eventually([] { return module_info().pinned_bytes == 0; }));
     // An open device would hold the module, and an account that is left makes it warn as it goes.
     EXPECT_EQ(anycall({"unload"}), Result{});
