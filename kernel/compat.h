@@ -3,6 +3,7 @@
 #ifndef ANYCALL_COMPAT_H
 #define ANYCALL_COMPAT_H
 
+#include <linux/sched.h>
 #include <linux/version.h>
 
 /* 6.1's verifier accepts a bpf_loop() callback that writes out of bounds. */
@@ -18,5 +19,19 @@
 	!defined(CONFIG_KPROBES) || !defined(CONFIG_MMU_NOTIFIER)
 #error "anycall needs BPF_JIT, DEBUG_INFO_BTF_MODULES, KPROBES and MMU_NOTIFIER"
 #endif
+
+/* Task work that the scheduler's tick queues for the current task. */
+static inline bool anycall_is_scheduler_work(const struct callback_head *work)
+{
+#if defined(CONFIG_SCHED_MM_CID) && LINUX_VERSION_CODE < KERNEL_VERSION(6, 19, 0)
+	if (work == &current->cid_work)
+		return true;
+#endif
+#ifdef CONFIG_NUMA_BALANCING
+	if (work == &current->numa_work)
+		return true;
+#endif
+	return false;
+}
 
 #endif /* ANYCALL_COMPAT_H */

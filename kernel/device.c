@@ -48,7 +48,7 @@ static int pin_for(struct anycall_space *space, struct anycall_pin_for *args)
 
 	if (IS_ERR(program))
 		return PTR_ERR(program);
-	err = anycall_window_pin(space, &args->pin, program);
+	err = anycall_space_pin(space, &args->pin, program);
 	anycall_program_put(program);
 	return err;
 }
@@ -68,9 +68,9 @@ static int perform(struct anycall_space *space, unsigned int command,
 	case ANYCALL_FIND:
 		return find(&arg->id);
 	case ANYCALL_PIN:
-		return anycall_window_pin(space, &arg->pin, NULL);
+		return anycall_space_pin(space, &arg->pin, NULL);
 	case ANYCALL_UNPIN:
-		return anycall_window_unpin(space, arg->window);
+		return anycall_space_unpin(space, arg->window);
 	case ANYCALL_RUN:
 		return anycall_run_program(space, &arg->run);
 	case ANYCALL_INSTALL:
@@ -108,7 +108,7 @@ static long device_ioctl(struct file *file, unsigned int command,
 	if (!err && (_IOC_DIR(command) & _IOC_READ) &&
 	    copy_to_user(user, &arg, size)) {
 		if (command == ANYCALL_PIN || command == ANYCALL_PIN_FOR)
-			anycall_window_unpin(file->private_data, arg.pin.window);
+			anycall_space_unpin(file->private_data, arg.pin.window);
 		err = -EFAULT;
 	}
 	fput(file);

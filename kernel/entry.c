@@ -110,7 +110,7 @@ static long perform(struct anycall_run *run, enum anycall_call call,
 	 * what it holds.
 	 */
 	if (call != ANYCALL_NR_close &&
-	    (fatal_signal_pending(current) || anycall_caller_refused() ||
+	    (fatal_signal_pending(current) || anycall_caller_filtered() ||
 	     !anycall_watchdog_allows(run)))
 		return -EINTR;
 

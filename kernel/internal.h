@@ -6,6 +6,7 @@
 
 #include <linux/bpf.h>
 #include <linux/kref.h>
+#include <linux/thread_info.h>
 #include <linux/types.h>
 
 #include "compat.h"
@@ -50,33 +51,40 @@ int anycall_ledger_read(struct anycall_stats *stats);
 void anycall_refuse(const struct anycall_program *program,
 		    enum anycall_refusal reason);
 int anycall_ledger_charge(struct anycall_window *window,
-			  const struct anycall_program *program);
+			  const struct anycall_program *program,
+			  unsigned long more);
 void anycall_ledger_uncharge(struct anycall_window *window);
 void anycall_ledgers_exit(void);
 
 /* window.c: user memory that stays pinned and mapped from run to run. */
-
-struct anycall_space;
 
 struct anycall_window {
 	struct kref ref;
 	struct mm_struct *mm;
 	struct page **pages;	/* the fence's, and then the window's */
 	void *bytes;
+	unsigned long pinned;	/* pages; all of them, once there are bytes */
 	unsigned long charged;	/* pages, in mm->pinned_vm and in the account */
 	struct anycall_account *account;
 	u64 address;
 	u32 size;
 };
 
-struct anycall_space *anycall_space_create(void);
-void anycall_space_destroy(struct anycall_space *space);
-int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin,
-		       const struct anycall_program *program);
-int anycall_window_unpin(struct anycall_space *space, u32 id);
-struct anycall_window *anycall_window_get(struct anycall_space *space, u32 id);
+struct anycall_window *anycall_window_create(u64 address, u32 size,
+					     const struct anycall_program *program);
 void anycall_window_put(struct anycall_window *window);
 void anycall_window_totals(struct anycall_info *info);
+
+/* space.c: the windows of one open device. */
+
+struct anycall_space;
+
+struct anycall_space *anycall_space_create(void);
+void anycall_space_destroy(struct anycall_space *space);
+int anycall_space_pin(struct anycall_space *space, struct anycall_pin *pin,
+		      const struct anycall_program *program);
+int anycall_space_unpin(struct anycall_space *space, u32 id);
+struct anycall_window *anycall_space_window(struct anycall_space *space, u32 id);
 
 /* program.c: the table that root fills and everyone runs from. */
 
@@ -118,17 +126,28 @@ struct anycall_run {
 	const struct anycall_program *program;
 	struct anycall_window *window;
 	u64 kernel_calls;
+	unsigned long started;	/* jiffies */
 	struct anycall_watchdog watchdog;
 	struct anycall_mapping mappings[ANYCALL_MAX_MAPPINGS];
 	struct rcu_head rcu;
 };
 
-u32 anycall_caller_flags(void);
-bool anycall_caller_refused(void);
 int anycall_run_program(struct anycall_space *space,
 			struct anycall_run_args *args);
 struct anycall_run *anycall_current_run(void);
 u32 anycall_run_count(void);
+
+/* caller.c: what the system-call entry and exit paths would do for the task. */
+
+u32 anycall_caller_flags(void);
+bool anycall_caller_must_return(const struct anycall_run *run);
+
+/* A filter could forbid the very next call. */
+static inline bool anycall_caller_filtered(void)
+{
+	return test_syscall_work(SECCOMP) ||
+	       test_syscall_work(SYSCALL_USER_DISPATCH);
+}
 
 /* watchdog.c: a run's budget. */
 

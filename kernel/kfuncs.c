@@ -6,7 +6,7 @@
 #include <linux/btf_ids.h>
 #include <linux/module.h>
 #include <linux/nospec.h>
-#include <linux/sched/signal.h>
+#include <linux/sched.h>
 
 __bpf_kfunc_start_defs();
 
@@ -58,8 +58,8 @@ __bpf_kfunc int anycall_should_stop(void)
 	struct anycall_run *run = anycall_current_run();
 
 	cond_resched();
-	return !run || anycall_watchdog_stops(run) || signal_pending(current) ||
-	       anycall_caller_refused();
+	return !run || anycall_watchdog_stops(run) ||
+	       anycall_caller_must_return(run);
 }
 
 #define VALUE(kind, name) name

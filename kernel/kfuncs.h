@@ -45,7 +45,7 @@ ANYCALL_KFUNC void anycall_unmap(struct anycall_mapping *mapping);
 
 /*
  * Asked between items: nonzero if the program should return to its driver, for
- * a signal or because the run's budget is spent.
+ * a signal or other work that waits there, or because the run's budget is spent.
  */
 ANYCALL_KFUNC int anycall_should_stop(void);
 

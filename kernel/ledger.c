@@ -139,15 +139,20 @@ static void leave_account(struct anycall_window *window)
 
 /* Uses up *SPARE if the caller has no account yet. */
 static int move(struct anycall_window *window, struct anycall_ledger *ledger,
-		u64 limit, struct anycall_account **spare)
+		unsigned long more, u64 limit, struct anycall_account **spare)
 {
-	u64 bytes = window->charged << PAGE_SHIFT;
-	struct anycall_account *account;
+	u64 bytes = (window->charged + more) << PAGE_SHIFT;
+	struct anycall_account *account = window->account;
 
 	lockdep_assert_held(&ledgers_lock);
-	/* A reload may have lowered the limit. */
-	if (is_callers(window->account, ledger))
-		return window->account->bytes > limit ? -EDQUOT : 0;
+	if (is_callers(account, ledger)) {
+		/* Even with no more: a reload may have lowered the limit. */
+		if (account->bytes + (more << PAGE_SHIFT) > limit)
+			return -EDQUOT;
+		account->bytes += more << PAGE_SHIFT;
+		window->charged += more;
+		return 0;
+	}
 	account = callers_account(ledger);
 	if (bytes + (account ? account->bytes : 0) > limit)
 		return -EDQUOT;
@@ -161,14 +166,19 @@ static int move(struct anycall_window *window, struct anycall_ledger *ledger,
 	}
 	leave_account(window);
 	window->account = account;
+	window->charged += more;
 	account->windows++;
 	account->bytes += bytes;
 	return 0;
 }
 
-/* Moves a window to the caller's account with PROGRAM, which may be NULL. */
+/*
+ * Moves a window to the caller's account with PROGRAM, which may be NULL, and
+ * adds MORE pages to its charge.
+ */
 int anycall_ledger_charge(struct anycall_window *window,
-			  const struct anycall_program *program)
+			  const struct anycall_program *program,
+			  unsigned long more)
 {
 	struct anycall_ledger *ledger = program ? program->ledger : &unnamed;
 	u64 limit = program ? program->grant.max_pinned_bytes :
@@ -178,12 +188,12 @@ int anycall_ledger_charge(struct anycall_window *window,
 
 	/* Every run comes this way, and nearly all need no new account. */
 	spin_lock(&ledgers_lock);
-	err = move(window, ledger, limit, &spare);
+	err = move(window, ledger, more, limit, &spare);
 	if (err == -ENOMEM) {
 		spin_unlock(&ledgers_lock);
 		spare = kzalloc(sizeof(*spare), GFP_KERNEL_ACCOUNT);
 		spin_lock(&ledgers_lock);
-		err = move(window, ledger, limit, &spare);
+		err = move(window, ledger, more, limit, &spare);
 	}
 	spin_unlock(&ledgers_lock);
 	kfree(spare);

@@ -8,43 +8,16 @@
  */
 #include "internal.h"
 
-#include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/hashtable.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
-#include <linux/thread_info.h>
 
 #include "events.h"
 
 static DEFINE_HASHTABLE(runs, 8);
 static DEFINE_SPINLOCK(runs_lock);	/* writers of runs and run_count */
 static u32 run_count;
-
-/* Kernel calls skip the system-call entry path, where all of these look. */
-u32 anycall_caller_flags(void)
-{
-	u32 flags = 0;
-
-	if (test_syscall_work(SECCOMP))
-		flags |= ANYCALL_CALLER_SECCOMP;
-	if (test_syscall_work(SYSCALL_USER_DISPATCH))
-		flags |= ANYCALL_CALLER_DISPATCH;
-	/*
-	 * Audit that is on without rules leaves a dummy context. Once it has
-	 * been turned off again, new tasks get one that nothing marks as such.
-	 */
-	if (audit_enabled && !audit_dummy_context())
-		flags |= ANYCALL_CALLER_AUDITED;
-	if (READ_ONCE(current->ptrace))
-		flags |= ANYCALL_CALLER_TRACED;
-	return flags;
-}
-
-bool anycall_caller_refused(void)
-{
-	return anycall_caller_flags() & ~ANYCALL_CALLER_TRACED;
-}
 
 /* Only its own task ends a run, so the result outlives the RCU section. */
 struct anycall_run *anycall_current_run(void)
@@ -81,6 +54,7 @@ static int execute(const struct anycall_program *program,
 	run->task = current;
 	run->program = program;
 	run->window = window;
+	run->started = jiffies;
 	anycall_watchdog_start(run);
 	trace_anycall_run_start(program->id.name, window->address, window->size);
 
@@ -130,10 +104,10 @@ int anycall_run_program(struct anycall_space *space,
 
 	if (args->reserved[0] || args->reserved[1])
 		return -EINVAL;
-	if (anycall_caller_refused())
+	if (anycall_caller_flags() & ~ANYCALL_CALLER_TRACED)
 		return refuse_sandbox(&args->id);
 
-	window = anycall_window_get(space, args->window);
+	window = anycall_space_window(space, args->window);
 	if (IS_ERR(window))
 		return PTR_ERR(window);
 	program = anycall_program_get(&args->id);
@@ -142,7 +116,7 @@ int anycall_run_program(struct anycall_space *space,
 		goto put_window;
 	}
 
-	err = anycall_ledger_charge(window, program) ?:
+	err = anycall_ledger_charge(window, program, 0) ?:
 	      execute(program, window, args);
 
 	anycall_program_put(program);

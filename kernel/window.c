@@ -4,10 +4,6 @@
  * by its user address in kernel calls. Pinning and vmap() are slow, so a window
  * stays in place from run to run.
  *
- * Windows count against the RLIMIT_MEMLOCK of one address space, and go when it
- * does. Otherwise a descriptor that survives exec, or is passed on, would let a
- * user pile up pins without limit.
- *
  * If the owner unmaps a window, the pinned pages live on, unseen by kernel
  * calls. The owner's runs then give wrong answers, and nothing worse happens.
  */
@@ -15,48 +11,60 @@
 
 #include <linux/capability.h>
 #include <linux/mm.h>
-#include <linux/mmu_notifier.h>
-#include <linux/module.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
-#include <linux/xarray.h>
-
-/* The windows of one open device. The notifier holds their mm_struct. */
-struct anycall_space {
-	struct mmu_notifier notifier;
-	struct xarray windows;
-};
 
 static atomic_long_t total_windows;
 static atomic_long_t total_bytes;
 
-static int charge(struct mm_struct *mm, unsigned long pages)
+/* Raises the window's charge to PAGES, against both limits. */
+static int charge(struct anycall_window *window,
+		  const struct anycall_program *program, unsigned long pages)
 {
 	u64 limit = rlimit(RLIMIT_MEMLOCK) >> PAGE_SHIFT;
+	unsigned long more = pages - window->charged;
+	int err = -ENOMEM;
 
-	if (!pages || atomic64_add_return(pages, &mm->pinned_vm) <= limit ||
+	if (atomic64_add_return(more, &window->mm->pinned_vm) <= limit ||
 	    capable(CAP_IPC_LOCK))
-		return 0;
-	atomic64_sub(pages, &mm->pinned_vm);
-	return -ENOMEM;
+		err = anycall_ledger_charge(window, program, more);
+	if (err)
+		atomic64_sub(more, &window->mm->pinned_vm);
+	return err;
 }
 
-/* A pin on any part of a huge page keeps all of it in memory. */
-static unsigned long pages_held(struct page **pages, unsigned long count)
+/*
+ * A pin on any part of a huge page keeps all of it in memory, and the caller can
+ * make any fault last for ever. So each page is paid for before the next is
+ * touched.
+ */
+static int pin_pages(struct anycall_window *window,
+		     const struct anycall_program *program)
 {
 	struct folio *last = NULL;
-	unsigned long i, held = 0;
+	unsigned long held = 0;
 
-	for (i = 0; i < count; i++) {
-		struct folio *folio = page_folio(pages[i]);
+	while (window->pinned < window->size >> PAGE_SHIFT) {
+		struct page **page = &window->pages[1 + window->pinned];
+		u64 address = window->address + window->pinned * PAGE_SIZE;
+		int err;
 
-		if (folio != last)
-			held += folio_nr_pages(folio);
-		last = folio;
+		err = pin_user_pages_fast(address, 1, FOLL_WRITE | FOLL_LONGTERM,
+					  page);
+		if (err != 1)
+			return err ?: -EFAULT;
+		window->pinned++;
+		if (page_folio(*page) != last) {
+			last = page_folio(*page);
+			held += folio_nr_pages(last);
+		}
+		err = held > window->charged ? charge(window, program, held) : 0;
+		if (err)
+			return err;
+		cond_resched();
 	}
-	/* One page can be mapped many times over. */
-	return max(held, count);
+	return 0;
 }
 
 /*
@@ -78,204 +86,79 @@ static void *map_fenced(struct page **pages, unsigned long count)
 	return fence + PAGE_SIZE;
 }
 
-static struct anycall_window *window_create(u64 address, u32 size)
+static int fill(struct anycall_window *window,
+		const struct anycall_program *program)
 {
-	unsigned long count = size >> PAGE_SHIFT, charged = count, held;
-	struct anycall_window *window;
-	int pinned, err;
+	unsigned long count = window->size >> PAGE_SHIFT;
+	int err;
 
-	err = charge(current->mm, count);
+	/* At least this much, though one page may be mapped many times over. */
+	err = charge(window, program, count);
 	if (err)
-		return ERR_PTR(err);
-
-	err = -ENOMEM;
-	window = kzalloc(sizeof(*window), GFP_KERNEL_ACCOUNT);
-	if (!window)
-		goto uncharge;
+		return err;
 	window->pages = kvcalloc(count + 1, sizeof(*window->pages),
 				 GFP_KERNEL_ACCOUNT);
 	if (!window->pages)
-		goto free_window;
-
-	pinned = pin_user_pages_fast(address, count, FOLL_WRITE | FOLL_LONGTERM,
-				     window->pages + 1);
-	if (pinned != count) {
-		err = pinned < 0 ? pinned : -EFAULT;
-		goto unpin;
-	}
-	held = pages_held(window->pages + 1, count);
-	if (charge(current->mm, held - count))
-		goto unpin;
-	charged = held;
+		return -ENOMEM;
+	err = pin_pages(window, program);
+	if (err)
+		return err;
 	window->bytes = map_fenced(window->pages, count);
 	if (!window->bytes)
-		goto unpin;
-
-	kref_init(&window->ref);
-	window->mm = current->mm;
-	window->address = address;
-	window->size = size;
-	window->charged = charged;
+		return -ENOMEM;
 	atomic_long_inc(&total_windows);
-	atomic_long_add(size, &total_bytes);
-	return window;
-
-unpin:
-	if (pinned > 0)
-		unpin_user_pages(window->pages + 1, pinned);
-	kvfree(window->pages);
-free_window:
-	kfree(window);
-uncharge:
-	atomic64_sub(charged, &current->mm->pinned_vm);
-	return ERR_PTR(err);
+	atomic_long_add(window->size, &total_bytes);
+	return 0;
 }
 
-static void window_release(struct kref *ref)
+/* Undoes as much as fill() did. */
+static void release(struct kref *ref)
 {
 	struct anycall_window *window = container_of(ref, typeof(*window), ref);
-	unsigned long count = window->size >> PAGE_SHIFT;
 
-	vunmap(window->bytes - PAGE_SIZE);
-	unpin_user_pages_dirty_lock(window->pages + 1, count, true);
+	if (window->bytes)
+		vunmap(window->bytes - PAGE_SIZE);
+	if (window->pinned)
+		unpin_user_pages_dirty_lock(window->pages + 1, window->pinned,
+					    window->bytes);
 	anycall_ledger_uncharge(window);
 	atomic64_sub(window->charged, &window->mm->pinned_vm);
-	atomic_long_sub(window->size, &total_bytes);
-	atomic_long_dec(&total_windows);
+	if (window->bytes) {
+		atomic_long_sub(window->size, &total_bytes);
+		atomic_long_dec(&total_windows);
+	}
 	kvfree(window->pages);
 	kfree(window);
 }
 
 void anycall_window_put(struct anycall_window *window)
 {
-	kref_put(&window->ref, window_release);
+	kref_put(&window->ref, release);
 }
 
-static bool is_callers(const struct anycall_space *space)
-{
-	return space->notifier.mm == current->mm;
-}
-
-struct anycall_window *anycall_window_get(struct anycall_space *space, u32 id)
-{
-	struct anycall_window *window;
-
-	if (!is_callers(space))
-		return ERR_PTR(-EXDEV);
-
-	xa_lock(&space->windows);
-	window = xa_load(&space->windows, id);
-	if (window)
-		kref_get(&window->ref);
-	xa_unlock(&space->windows);
-	return window ?: ERR_PTR(-EINVAL);
-}
-
-/* PROGRAM is NULL if the caller named none. */
-int anycall_window_pin(struct anycall_space *space, struct anycall_pin *pin,
-		       const struct anycall_program *program)
+/* The caller keeps current->mm allocated for as long as the window lasts. */
+struct anycall_window *anycall_window_create(u64 address, u32 size,
+					     const struct anycall_program *program)
 {
 	struct anycall_window *window;
 	int err;
 
-	if (!is_callers(space))
-		return -EXDEV;
-	if (pin->reserved || !pin->size || pin->size > ANYCALL_MAX_WINDOW ||
-	    !PAGE_ALIGNED(pin->address) || !PAGE_ALIGNED(pin->size))
-		return -EINVAL;
-
-	window = window_create(pin->address, pin->size);
-	if (IS_ERR(window))
-		return PTR_ERR(window);
-	err = anycall_ledger_charge(window, program) ?:
-	      xa_alloc(&space->windows, &pin->window, window, xa_limit_31b,
-		       GFP_KERNEL_ACCOUNT);
-	if (err)
-		anycall_window_put(window);
-	return err;
-}
-
-/* A run keeps its own reference, so this is safe while the window is in use. */
-static int drop(struct anycall_space *space, unsigned long id)
-{
-	struct anycall_window *window = xa_erase(&space->windows, id);
-
+	window = kzalloc(sizeof(*window), GFP_KERNEL_ACCOUNT);
 	if (!window)
-		return -EINVAL;
+		return ERR_PTR(-ENOMEM);
+	kref_init(&window->ref);
+	window->mm = current->mm;
+	window->address = address;
+	window->size = size;
+	err = fill(window, program);
+	if (!err)
+		return window;
 	anycall_window_put(window);
-	return 0;
-}
-
-int anycall_window_unpin(struct anycall_space *space, u32 id)
-{
-	return is_callers(space) ? drop(space, id) : -EXDEV;
+	return ERR_PTR(err);
 }
 
 void anycall_window_totals(struct anycall_info *info)
 {
 	info->windows = atomic_long_read(&total_windows);
 	info->pinned_bytes = atomic_long_read(&total_bytes);
-}
-
-/* The last close and the end of the address space may both be in here. */
-static void drop_all(struct anycall_space *space)
-{
-	struct anycall_window *window;
-	unsigned long id;
-
-	xa_for_each(&space->windows, id, window) {
-		drop(space, id);
-		cond_resched();
-	}
-}
-
-static void mm_ended(struct mmu_notifier *notifier, struct mm_struct *mm)
-{
-	drop_all(container_of(notifier, struct anycall_space, notifier));
-}
-
-/* An SRCU callback, with softirqs off: freeing a module waits for those. */
-static void space_free(struct mmu_notifier *notifier)
-{
-	struct anycall_space *space = container_of(notifier, typeof(*space),
-						   notifier);
-
-	xa_destroy(&space->windows);
-	kfree(space);
-	module_put(THIS_MODULE);
-}
-
-static const struct mmu_notifier_ops notifier_ops = {
-	.release = mm_ended,
-	.free_notifier = space_free,
-};
-
-struct anycall_space *anycall_space_create(void)
-{
-	struct anycall_space *space;
-	int err;
-
-	if (!current->mm)
-		return ERR_PTR(-EINVAL);
-	space = kzalloc(sizeof(*space), GFP_KERNEL_ACCOUNT);
-	if (!space)
-		return ERR_PTR(-ENOMEM);
-	xa_init_flags(&space->windows, XA_FLAGS_ALLOC1 | XA_FLAGS_ACCOUNT);
-	space->notifier.ops = &notifier_ops;
-
-	err = mmu_notifier_register(&space->notifier, current->mm);
-	if (err) {
-		kfree(space);
-		/* Any pending signal fails it, even one that only stops us. */
-		return ERR_PTR(err == -EINTR ? -ERESTARTSYS : err);
-	}
-	__module_get(THIS_MODULE);
-	return space;
-}
-
-void anycall_space_destroy(struct anycall_space *space)
-{
-	drop_all(space);
-	/* Unlike mmu_notifier_unregister(), this waits for no grace period. */
-	mmu_notifier_put(&space->notifier);
 }

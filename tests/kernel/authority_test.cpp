@@ -1,6 +1,11 @@
 // Kernel calls skip the system-call entry path, so no run may start where something watches it.
 #include <bpf/bpf.h>
+#include <sched.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
+#include <unistd.h>
+
+#include <fstream>
 
 #include "bpf/getpid.h"
 #include "common/run/engine.h"
@@ -116,6 +121,33 @@ TEST_F(Audit, RulesRefuseARunUntilTheyAreDeleted) {
     expect_fallback("audit rules");
     auditctl({"-D"});
     expect_anycall();
+}
+
+TEST_F(Audit, RulesThatComeInMidRunEndItAfterASecond) {
+    in_child([&] {
+        BlockedRun blocked(dir);
+        auditctl({"-a", "always,exit", "-F", "arch=b64", "-S", "openat", "-F", "uid=12345"});
+        std::this_thread::sleep_for(std::chrono::milliseconds(1100));
+        blocked.release();
+        EXPECT_EQ(blocked.join(), (Outcome{.result = AC_AGAIN, .kernel_calls = 2}));
+        EXPECT_EQ(blocked.job.run(vector_open_program).error, EPERM);
+    });
+}
+
+// IMA logs the first open of each file that this owner has. The rule stays until the VM ends.
+TEST_F(Audit, ARecordFromAnLsmEndsARunButFailsNoCall) {
+    in_child([&] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        ASSERT_EQ(mount("none", dir.path().c_str(), "securityfs", 0, nullptr), 0);
+        std::ofstream policy(dir / "ima/policy");
+        EXPECT_TRUE(policy << "audit func=FILE_CHECK fowner=54321" << std::endl);
+    });
+    ASSERT_EQ(chown(scripts.paths[3].c_str(), 54321, 0), 0);
+    const uint64_t calls = stats_of("magic").kernel_calls;
+    const Result result = run(scripts.search({"--mode=anycall", "--threads=1"}));
+    EXPECT_EQ(result.out, scripts.matches);
+    EXPECT_THAT(result.err, Not(HasSubstr("transitions=1 ")));
+    EXPECT_EQ(stats_of("magic").kernel_calls - calls, 3 * scripts.paths.size());
 }
 
 TEST_F(Audit, OnWithoutRulesStillRuns) { expect_anycall(); }

@@ -19,6 +19,17 @@ namespace {
 
 using Pins = KernelTest;
 
+constexpr size_t huge = 2 << 20;
+constexpr int anonymous = MAP_PRIVATE | MAP_ANONYMOUS;
+
+void reserve_huge_pages(int count) { std::ofstream("/proc/sys/vm/nr_hugepages") << count; }
+
+bool is_resident(void* memory) {
+    unsigned char state = 0;
+    EXPECT_EQ(mincore(memory, page, &state), 0);
+    return (state & 1) != 0;
+}
+
 int try_pin(int device, void* memory, size_t size) {
     anycall_pin pin = {reinterpret_cast<uintptr_t>(memory), size};
     return control(device, ANYCALL_PIN, &pin);
@@ -67,12 +78,9 @@ TEST_F(Pins, RootIsChargedButNotLimited) {
 }
 
 TEST_F(Pins, APinOnPartOfAHugePageIsChargedForAllOfIt) {
-    const auto reserve = [](int count) { std::ofstream("/proc/sys/vm/nr_hugepages") << count; };
-    reserve(1);
+    reserve_huge_pages(1);
     in_child([] {
-        constexpr size_t huge = 2 << 20;
-        void* memory = mmap(nullptr, huge, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB, -1, 0);
+        void* memory = mmap(nullptr, huge, PROT_READ | PROT_WRITE, anonymous | MAP_HUGETLB, -1, 0);
         ASSERT_NE(memory, MAP_FAILED);
         set_limit(RLIMIT_MEMLOCK, huge + page);
         drop_privileges();
@@ -84,7 +92,58 @@ TEST_F(Pins, APinOnPartOfAHugePageIsChargedForAllOfIt) {
         }
         EXPECT_EQ(charged_bytes(), 0);
     });
-    reserve(0);
+    reserve_huge_pages(0);
+}
+
+// The caller could make the fault on the next page last for ever.
+TEST_F(Pins, AHugePageIsPaidForBeforeTheNextPageIsTouched) {
+    reserve_huge_pages(1);
+    in_child([] {
+        void* room = mmap(nullptr, 3 * huge, PROT_READ | PROT_WRITE, anonymous, -1, 0);
+        char* start = static_cast<char*>(room) + (-reinterpret_cast<uintptr_t>(room) & (huge - 1));
+        ASSERT_EQ(
+            mmap(start, huge, PROT_READ | PROT_WRITE, anonymous | MAP_FIXED | MAP_HUGETLB, -1, 0),
+            start);
+        set_limit(RLIMIT_MEMLOCK, huge - page);
+        drop_privileges();
+        EXPECT_EQ(try_pin(Device().fd(), start + huge - page, 2 * page), ENOMEM);
+        EXPECT_FALSE(is_resident(start + huge));
+        EXPECT_EQ(charged_bytes(), 0);
+    });
+    reserve_huge_pages(0);
+}
+
+TEST_F(Pins, OnePastThePolicysLimitTouchesNoPage) {
+    ASSERT_EQ(load_policy("[default]\nmax_pinned_kib = 4", {"getpid"}), Result{});
+    void* memory = mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, anonymous, -1, 0);
+    anycall_pin_for request = {{reinterpret_cast<uintptr_t>(memory), 2 * page},
+                               program_id("getpid", getpid_program.hash)};
+    EXPECT_EQ(control(Device().fd(), ANYCALL_PIN_FOR, &request), EDQUOT);
+    EXPECT_FALSE(is_resident(memory));
+    munmap(memory, 2 * page);
+}
+
+// Each open device holds the module, and so does each MMU notifier. Earlier tests' holds may still
+// be going.
+TEST_F(Pins, OpeningAddsNoNotifierAndAllOfAProcessesDevicesShareOne) {
+    const auto holds = [] { return std::stoi(read_file("/sys/module/anycall/refcnt")); };
+    in_child([&] {
+        constexpr int count = 20;
+        const int before = holds();
+        const std::array<Device, count> devices;
+        EXPECT_LE(holds() - before, count);
+        const Window window(page);
+        for (const Device& device : devices) device.pin(window);
+        EXPECT_LE(holds() - before, count + 1);
+        EXPECT_EQ(module_info().windows, count);
+    });
+}
+
+TEST_F(Pins, NoWindowHasTheNumberZero) {
+    const Pinned<char> job;
+    const uint32_t zero = 0;
+    EXPECT_EQ(control(job.device.fd(), ANYCALL_UNPIN, &zero), EINVAL);
+    EXPECT_NE(job.device.pin(job.window), 0);
 }
 
 TEST_F(Pins, AForkedChildCannotUseThemAndTheParentStillCan) {
@@ -141,7 +200,7 @@ TEST_F(Pins, AnUnmappedWindowStaysChargedAndSparesItsSuccessor) {
         job->count = 5;
         ASSERT_EQ(munmap(job.window.data(), page), 0);
         ASSERT_EQ(mmap(job.window.data(), page, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_POPULATE, -1, 0),
+                       anonymous | MAP_FIXED | MAP_POPULATE, -1, 0),
                   job.window.data());
         EXPECT_EQ(job.run(getpid_program), (Outcome{.kernel_calls = 5}));
         EXPECT_EQ(job->done, 0);

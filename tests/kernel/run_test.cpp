@@ -107,6 +107,16 @@ TEST_F(Runs, AnInterruptedCallIsMadeAgainByTheNextRun) {
     });
 }
 
+// This open fails late, and its file is freed only on the way back to user space.
+TEST_F(Runs, DeferredWorkStopsARunAfterThePresentItem) {
+    const Pinned<vector_window> job;
+    request_opens(*job, {"/dev/null", "/dev/null"});
+    job->flags |= O_DIRECT;
+    EXPECT_EQ(job.run(vector_open_program), (Outcome{.result = AC_AGAIN, .kernel_calls = 1}));
+    EXPECT_EQ(job->next, 1);
+    EXPECT_EQ(job->items[0].fd, -EINVAL);
+}
+
 TEST_F(Runs, ASignalStopsARunAfterThePresentItem) {
     const Scripts files(dir, 10);
     in_child([&] {
