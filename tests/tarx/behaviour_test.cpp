@@ -56,32 +56,31 @@ TEST_P(Extraction, MakesEveryTypeWithItsMetadata) {
 }
 
 TEST_P(Extraction, TreatsOldFilesAsEachOptionSays) {
-    TarBuilder archive;
-    std::string before = "mkdir other; echo bystander > other/f";
     // Each kind of member meets each kind of file.
-    const Strings olds = {"echo old > N; touch -d @5 N",
-                          "echo new > N; chmod 600 N",
-                          "mkdir -m 750 N",
-                          "mkdir N; : > N/in",
-                          "ln -s other/f N",
-                          "ln -s other N",
-                          "ln -s nowhere N",
-                          "ln other/f N"};
+    const std::vector<TarEntry> olds = {
+        {.data = "older", .time = 5},     {.data = "newer", .mode = 0600, .time = 1'700'000'000},
+        {.type = '5', .mode = 0750},      {.name = "/in"},
+        {.type = '2', .link = "other/f"}, {.type = '2', .link = "other"},
+        {.type = '2', .link = "nowhere"}, {.type = '1', .link = "other/f"}};
+    TarBuilder before;
+    before.file("other/f", "bystander");
+    TarBuilder archive;
     archive.file("source", "source");
     for (const char type : {'0', '1', '2', '5', '6'}) {
-        for (size_t old = 0; old < olds.size(); old++) {
-            const std::string name = std::string("m") + type + std::to_string(old);
-            std::string script = olds[old];
-            for (size_t at = 0; (at = script.find('N')) != script.npos;)
-                script.replace(at, 1, name);
-            before += "; " + script;
+        for (size_t index = 0; index < olds.size(); index++) {
+            const std::string name = std::string("m") + type + std::to_string(index);
+            TarEntry old = olds[index];
+            old.name.insert(0, name);
+            before.add(old);
             archive.add({.name = name,
                          .type = type,
                          .data = type == '0' ? name : "",
                          .link = type == '1' || type == '2' ? "source" : "",
-                         .mode = 0715});
+                         .mode = 0715,
+                         .time = 1'500'000'000});
         }
     }
+    dir.file("before.tar", before.finish());
     for (const Strings& options : std::vector<Strings>{{},
                                                        {"-k"},
                                                        {"--skip-old-files"},
@@ -95,7 +94,7 @@ TEST_P(Extraction, TreatsOldFilesAsEachOptionSays) {
                                                        {"-h", "--overwrite"}}) {
         EXPECT_TRUE(same_as_gnu({.archive = archive.finish(),
                                  .arguments = Strings{"-xvf", "../a.tar"} + options,
-                                 .before = before}));
+                                 .before = "tar -xf " + dir / "before.tar"}));
     }
 }
 

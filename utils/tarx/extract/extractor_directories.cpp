@@ -36,9 +36,10 @@ void Extractor::directory(const Member& member, const Spot& spot) {
     if (found.node == nullptr) return fail(member, found.error);
     delay(member, *found.node);
     // GNU tar sets no mode that it has asked mkdir for, and so an inherited set-group-ID bit stays.
+    if ((found.node->mode & S_ISGID) == 0) return;
     const uint32_t private_bits = geteuid() == 0 ? member.mode & S_IRWXU : S_IRWXU;
     std::optional<uint32_t>& mode = delayed_.find(last_directory_)->metadata.mode;
-    if (mode && member.mode == private_bits) *mode |= found.node->mode & S_ISGID;
+    if (mode && member.mode == private_bits) *mode |= S_ISGID;
 }
 
 void Extractor::delay(const Member& member, const Node& node) {
