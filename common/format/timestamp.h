@@ -12,6 +12,8 @@
 
 namespace ac {
 
+constexpr long nanoseconds_per_second = 1'000'000'000;
+
 // Parses its format once, and remembers the text of the last second, since files that are listed
 // together were often written together. Give each thread its own copy.
 class TimestampFormatter {

@@ -1,7 +1,7 @@
 add_library(test_support STATIC EXCLUDE_FROM_ALL
   command.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp tar_builder.cpp
   temp_dir.cpp terminal.cpp)
-set_target_properties(test_support PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main Threads::Threads

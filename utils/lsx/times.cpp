@@ -46,12 +46,12 @@ TimeStyle locale_style() {
             dcgettext("coreutils", style.recent.c_str(), LC_TIME)};
 }
 
-TimeStyle custom_style(std::string_view formats) {
-    const size_t newline = formats.find('\n');
-    if (newline != formats.rfind('\n')) {
-        throw Error("invalid time style format " + quote_value(formats));
+TimeStyle custom_style(std::string_view patterns) {
+    const size_t newline = patterns.find('\n');
+    if (newline != patterns.rfind('\n')) {
+        throw Error("invalid time style format " + quote_value(patterns));
     }
-    return {std::string(formats.substr(0, newline)), std::string(formats.substr(newline + 1))};
+    return {std::string(patterns.substr(0, newline)), std::string(patterns.substr(newline + 1))};
 }
 
 size_t find_month_field(std::string_view format) {

@@ -8,8 +8,6 @@
 namespace ac::tarx {
 namespace {
 
-constexpr long nanoseconds_per_second = 1'000'000'000;
-
 char type_letter(const Member& member) {
     switch (member.type_flag) {
         case '\0':

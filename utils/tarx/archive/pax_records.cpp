@@ -4,10 +4,10 @@
 
 #include <charconv>
 
+#include "common/format/timestamp.h"
+
 namespace ac::tarx {
 namespace {
-
-constexpr long nanoseconds_per_second = 1'000'000'000;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 

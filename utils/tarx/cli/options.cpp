@@ -6,7 +6,7 @@
 namespace ac::tarx {
 namespace {
 
-constexpr About about = {
+constexpr About tarx_about = {
     .name = "tarx",
     .usage = "{-x|-t} [OPTION]... [MEMBER]...",
     .summary = R"(Extract or list a tar archive, as GNU tar does. Compression is found by content.
@@ -28,7 +28,7 @@ auto setting(bool& target, bool value) {
 
 }  // namespace
 
-Parser::Parser() : options_(about) {
+Parser::Parser() : options_(tarx_about) {
     add_operations();
     add_input_options();
     add_name_options(options_, settings_.selection.arguments);

@@ -1,7 +1,7 @@
 add_library(tarx_decode STATIC
   bzip2.cpp codec.cpp compress.cpp decoder.cpp filter.cpp gzip.cpp lz4.cpp magic.cpp xz.cpp zstd.cpp)
 # The files are small, and the compiler spends its time on the headers that they share.
-set_target_properties(tarx_decode PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(tarx_decode PROPERTIES UNITY_BUILD ON)
 target_include_directories(tarx_decode SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(tarx_decode PUBLIC common
   PRIVATE format ${DECODER_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})

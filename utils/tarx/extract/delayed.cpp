@@ -58,7 +58,7 @@ void DelayedDirectories::restore_one(const Place& place, const Record& record) {
     if (!record.can_open && !is_directory(place)) return;
     const unpack_code code = record.can_open ? UNPACK_OPEN_DIRECTORY : UNPACK_SELECT;
     plan_.begin({place.parent(), place.leaf(), std::hash<std::string>()(place.path)},
-                {.code = code}, {record.name});
+                {.code = static_cast<__u16>(code)}, {record.name});
     if ((record.metadata.mode.value_or(S_IXUSR) & S_IXUSR) == 0) plan_.follow_all_earlier();
     add_to_plan(record.metadata, record.can_open, record.name, plan_);
 }

@@ -44,8 +44,9 @@ void check_time(timespec time, std::string_view name, Messages& messages) {
     if (is_ahead()) clock_gettime(CLOCK_REALTIME, &now);
     if (!is_ahead()) return;
     const long borrow = time.tv_nsec < now.tv_nsec ? 1 : 0;
-    const std::string seconds = with_fraction(std::to_string(time.tv_sec - now.tv_sec - borrow),
-                                              time.tv_nsec - now.tv_nsec + borrow * 1'000'000'000);
+    const std::string seconds =
+        with_fraction(std::to_string(time.tv_sec - now.tv_sec - borrow),
+                      time.tv_nsec - now.tv_nsec + borrow * nanoseconds_per_second);
     messages.notice(messages.about(
         name, fmt::format("time stamp {} is {} s in the future", stamp(time), seconds)));
 }

@@ -20,7 +20,7 @@ constexpr size_t most_words = megabyte / 4;
 constexpr size_t ops_a_member = 8;
 
 unpack_op data_op(unpack_code code, uint64_t from, uint64_t size, uint64_t offset) {
-    unpack_op op = {.code = code};
+    unpack_op op = {.code = static_cast<__u16>(code)};
     op.data = {from, size, static_cast<__s64>(offset)};
     return op;
 }

@@ -7,7 +7,7 @@ namespace ac::tarx {
 void Script::enter(unpack_code code, const Place& directory) {
     if (entered_[code] == directory) return;
     entered_[code] = directory;
-    unpack_op op = {.code = code, .name = keep(directory.c_str())};
+    unpack_op op = {.code = static_cast<__u16>(code), .name = keep(directory.c_str())};
     op.anchor = directory.anchor;
     add(op);
 }

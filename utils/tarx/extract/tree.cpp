@@ -11,7 +11,7 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t most_bytes = 12 * 1024 * 1024;
+constexpr size_t most_node_bytes = 12 * 1024 * 1024;
 
 // Names that differ only in the case of ASCII letters get one key, because some file systems take
 // them for one name.
@@ -53,7 +53,7 @@ void Tree::aim(const Target& target) {
     placed_ = nullptr;
 }
 
-bool Tree::is_too_large() const { return bytes_ > most_bytes; }
+bool Tree::is_too_large() const { return bytes_ > most_node_bytes; }
 
 Found Tree::system_root() {
     if (!root_fd_) root_fd_.reset(open("/", O_PATH | O_DIRECTORY | O_CLOEXEC));

@@ -13,8 +13,6 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 std::string lower_case(std::string_view text) {
     std::string lower;
     while (!text.empty()) {
@@ -23,8 +21,9 @@ std::string lower_case(std::string_view text) {
         mbstate_t state{};
         const size_t size =
             character.valid ? wcrtomb(bytes, static_cast<wchar_t>(towlower(character.code)), &state)
-                            : npos;
-        lower += size == npos ? text.substr(0, character.size) : std::string_view(bytes, size);
+                            : std::string::npos;
+        lower += size == std::string::npos ? text.substr(0, character.size)
+                                           : std::string_view(bytes, size);
         text.remove_prefix(character.size);
     }
     return lower;
@@ -68,7 +67,7 @@ void Patterns::add(std::string_view pattern, MatchRules rules) {
 }
 
 std::optional<size_t> Patterns::find(std::string_view name) const {
-    size_t first = npos;
+    size_t first = std::string::npos;
     for (const Literals& group : literals_) {
         first = std::min(first,
                          group.rules.ignore_case ? group.find(lower_case(name)) : group.find(name));
@@ -77,27 +76,28 @@ std::optional<size_t> Patterns::find(std::string_view name) const {
         if (wildcard.index > first) break;
         if (wildcard.matches(name)) return wildcard.index;
     }
-    return first == npos ? std::nullopt : std::optional(first);
+    return first == std::string::npos ? std::nullopt : std::optional(first);
 }
 
 size_t Patterns::Literals::find(std::string_view name) const {
     size_t first = find_at_start(name);
     if (rules.anchored) return first;
-    for (size_t slash = name.find('/'); slash != npos; slash = name.find('/', slash + 1)) {
+    for (size_t slash = name.find('/'); slash != std::string::npos;
+         slash = name.find('/', slash + 1)) {
         first = std::min(first, find_at_start(name.substr(slash + 1)));
     }
     return first;
 }
 
 size_t Patterns::Literals::find_at_start(std::string_view name) const {
-    size_t first = npos;
+    size_t first = std::string::npos;
     const auto look_up = [&](std::string_view text) {
         const auto found = indexes.find(text);
         if (found != indexes.end()) first = std::min(first, found->second);
     };
     const std::string_view reach = name.substr(0, longest + 1);
     size_t slashes = 0;
-    for (size_t end = reach.find('/'); end != npos; end = reach.find('/', end + 1)) {
+    for (size_t end = reach.find('/'); end != std::string::npos; end = reach.find('/', end + 1)) {
         if (rules.recursive) look_up(name.substr(0, end));
         if (++slashes > most_slashes) return first;
     }
@@ -106,7 +106,7 @@ size_t Patterns::Literals::find_at_start(std::string_view name) const {
 }
 
 bool Patterns::Wildcard::matches(std::string_view name) const {
-    if (name.find(needle) == npos) return false;
+    if (name.find(needle) == std::string::npos) return false;
     const int flags = (rules.recursive ? FNM_LEADING_DIR : 0) |
                       (rules.ignore_case ? FNM_CASEFOLD : 0) |
                       (rules.wildcards_match_slash ? 0 : FNM_PATHNAME);
@@ -116,7 +116,8 @@ bool Patterns::Wildcard::matches(std::string_view name) const {
     };
     if (matches_from(0)) return true;
     if (rules.anchored) return false;
-    for (size_t slash = text.find('/'); slash != npos; slash = text.find('/', slash + 1)) {
+    for (size_t slash = text.find('/'); slash != std::string::npos;
+         slash = text.find('/', slash + 1)) {
         if (text[slash + 1] != '/' && matches_from(slash + 1)) return true;
     }
     return false;

@@ -7,7 +7,6 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 // Past this, a notice may be repeated: an archive must not decide how much memory we take.
 constexpr size_t most_reported_bytes = 64 * 1024;
 
@@ -18,7 +17,8 @@ size_t after_slashes(std::string_view name, size_t from) {
 // The length of all up to the last "..", and the slashes that follow.
 size_t unsafe_start(std::string_view name) {
     size_t end = 0;
-    for (size_t dots = name.find(".."); dots != npos; dots = name.find("..", dots + 2)) {
+    for (size_t dots = name.find(".."); dots != std::string::npos;
+         dots = name.find("..", dots + 2)) {
         const bool starts = dots == 0 || name[dots - 1] == '/';
         if (starts && (dots + 2 == name.size() || name[dots + 2] == '/')) end = dots + 2;
     }
@@ -30,7 +30,7 @@ size_t components_size(std::string_view name, size_t count) {
     size_t end = 0;
     for (; count > 0; count--) {
         const size_t slash = name.find('/', after_slashes(name, end));
-        if (slash == npos) return npos;
+        if (slash == std::string::npos) return std::string::npos;
         end = slash + 1;
     }
     return end;
@@ -50,7 +50,7 @@ std::string normalized(std::string_view path) {
 void put_under(const std::string& top, std::string& name) {
     // GNU passes over every leading dot, not only "./".
     const size_t start = name.find_first_not_of("./");
-    if (start == npos) {
+    if (start == std::string::npos) {
         name = top;
         return;
     }

@@ -15,14 +15,13 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
 constexpr const char* invalid = "Invalid transform expression";
 
 // A part of a replacement.
 struct Piece {
     std::string text;
-    size_t group = npos;     // in place of the text
-    char conversion = '\0';  // in place of both: one of "ULulE"
+    size_t group = std::string::npos;  // in place of the text
+    char conversion = '\0';            // in place of both: one of "ULulE"
 };
 
 // Follows \U and its kin. As in GNU tar, \u and \l suspend \U and \L for the whole of a piece.
@@ -70,14 +69,14 @@ std::string_view take_flags(std::string_view& text) {
 
 // TEXT starts with a digit.
 size_t take_number(std::string_view& text) {
-    size_t number = npos;
+    size_t number = std::string::npos;
     text.remove_prefix(std::from_chars(text.begin(), text.end(), number).ptr - text.begin());
     return number;
 }
 
 bool set_scope(unsigned& scopes, char flag) {
     const size_t index = std::string_view("rshRSH").find(flag);
-    if (index == npos) return false;
+    if (index == std::string::npos) return false;
     const unsigned scope = 1U << (index % 3);
     scopes = index < 3 ? scopes | scope : scopes & ~scope;
     return true;
@@ -98,11 +97,11 @@ std::vector<Piece> parse_replacement(std::string_view text, char delimiter) {
             size = piece.text.size();
         } else if (is_digit(text[1])) {
             text.remove_prefix(1);
-            piece.group = std::min(take_number(text), npos - 1);
+            piece.group = std::min(take_number(text), std::string::npos - 1);
             size = 0;
         } else if (const auto character = escaped_character(text[1])) {
             piece.text = *character;
-        } else if (std::string_view("ULulE").find(text[1]) != npos) {
+        } else if (std::string_view("ULulE").find(text[1]) != std::string::npos) {
             piece.conversion = text[1];
         } else {
             piece.text =
@@ -149,7 +148,7 @@ Transform::Substitution::Substitution(std::string_view& text, unsigned scopes) :
     }
     if (pattern.starts_with('^') || pattern.ends_with('$')) global_ = false;
     for (const Piece& piece : replacement_) {
-        if (piece.group == npos || piece.group <= regex_.re_nsub) continue;
+        if (piece.group == std::string::npos || piece.group <= regex_.re_nsub) continue;
         regfree(&regex_);
         throw UsageError("Invalid transform replacement: back reference out of range");
     }
@@ -192,7 +191,7 @@ void Transform::Substitution::apply(std::string& name, Scope scope) const {
             for (const Piece& piece : replacement_) {
                 if (piece.conversion != '\0') {
                     converter.set(piece.conversion);
-                } else if (piece.group == npos) {
+                } else if (piece.group == std::string::npos) {
                     converter.append(out, piece.text);
                 } else if (const auto [from, to] = groups[piece.group]; from >= 0) {
                     converter.append(out, rest.substr(from, to - from));
