@@ -50,6 +50,7 @@ inline std::string_view before_nul(std::string_view text) {
 class Header {
   public:
     explicit Header(const char* block) : block_(block) {}
+    explicit Header(std::string_view block) : block_(block.begin()) {}
 
     bool is_zero() const;
     bool checksum_holds() const;

@@ -15,7 +15,7 @@ constexpr std::string_view not_an_archive = "This does not look like a tar archi
 }  // namespace
 
 bool is_header(std::string_view bytes) {
-    return bytes.size() >= block_size && Header(bytes.data()).checksum_holds();
+    return bytes.size() >= block_size && Header(bytes).checksum_holds();
 }
 
 Reader::Reader(Input& input, const ReaderSettings& settings, Messages& messages)
@@ -57,7 +57,7 @@ bool Reader::read_member() {
             end_without_marker(bytes);
             return false;
         }
-        const Header header(bytes.data());
+        const Header header(bytes);
         input_.skip(block_size);
 
         if (header.checksum_holds()) {
@@ -122,7 +122,7 @@ void Reader::end_at_zero_block() {
     builder_.forget_pending();
     const uint64_t blocks = input_.position() / block_size;
     const std::string_view second = input_.peek(block_size);
-    if (second.size() < block_size || !Header(second.data()).is_zero()) {
+    if (second.size() < block_size || !Header(second).is_zero()) {
         messages_.warn(Warning::alone_zero_block, fmt::format("A lone zero block at {}", blocks));
     }
     // Whoever writes to a pipe expects the whole record to be taken.

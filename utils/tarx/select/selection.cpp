@@ -46,7 +46,9 @@ std::optional<size_t> Selection::match(std::string_view name) {
     // A directory's contents belong to the same occurrence as the directory.
     const size_t length = wanted.text.size();
     const bool inside = wanted.rules.recursive && length < name.size() && name[length] == '/';
-    if ((!inside || count == 0) && ++count == occurrence_) missing_--;
+    if (!inside || count == 0) {
+        if (++count == occurrence_) missing_--;
+    }
     if (occurrence_ != 0 && count != occurrence_) return std::nullopt;
     return wanted.directories;
 }

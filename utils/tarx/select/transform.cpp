@@ -183,7 +183,8 @@ void Transform::Substitution::apply(std::string& name, Scope scope) const {
     std::string_view rest = name;
     // Each search takes the rest for a whole name, as GNU's does: ^ can match again.
     for (size_t count = 1; !rest.empty(); count++) {
-        if (regexec(&regex_, rest.data(), groups.size(), groups.data(), 0) != 0) break;
+        const char* terminated = name.c_str() + (name.size() - rest.size());
+        if (regexec(&regex_, terminated, groups.size(), groups.data(), 0) != 0) break;
         const size_t end = groups[0].rm_eo;
         const bool replace = count >= first_match_;
         out += rest.substr(0, replace ? groups[0].rm_so : end);
