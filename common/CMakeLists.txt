@@ -4,8 +4,8 @@ add_library(common STATIC
   cli/help.cpp cli/main.cpp cli/options.cpp cli/run_options.cpp
   io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
   io/terminal.cpp
-  run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/ring.cpp run/runner.cpp
-  run/window.cpp)
+  run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
+  run/runner.cpp run/window.cpp)
 target_link_libraries(common PUBLIC format fmt::fmt-header-only Threads::Threads ${URING_LIBRARY}
                       PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/options.cpp PROPERTIES
@@ -17,4 +17,4 @@ add_library(walk STATIC
 target_link_libraries(walk PUBLIC common walk_program)
 
 anycall_test(common_test HOST LIBRARIES common
-  SOURCES cli/options_test.cpp io/record_reader_test.cpp run/in_order_test.cpp)
+  SOURCES cli/options_test.cpp io/record_reader_test.cpp run/in_order_test.cpp run/quota_test.cpp)

@@ -43,9 +43,13 @@ Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
            std::function<void(Runner&)> work)
     : engine_(engine), kind_(kind), work_(std::move(work)), room_(most_helpers) {}
 
-void Crew::grow() {
+void Crew::grow(bool threads_mostly_wait) {
     const std::lock_guard lock(mutex_);
     if (room_ == 0) return;
+    const unsigned busy = engine_.threads_within_quota();
+    if (helpers_.size() + 1 >= (threads_mostly_wait ? engine_.threads_when_waiting(busy) : busy)) {
+        return;
+    }
     if (helpers_.empty()) grow_descriptor_table();
     try {
         move_to_another_cpu(helpers_.emplace_back([this] { help(); }));

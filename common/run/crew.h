@@ -18,8 +18,8 @@ class Crew {
          std::function<void(Runner&)> work);
     ~Crew() { join(); }
 
-    // Starts one more helper, if there is room. Any thread may call this.
-    void grow();
+    // Starts one more helper, if there is room, and CPU for it. Any thread may call this.
+    void grow(bool threads_mostly_wait = false);
     // Waits for every helper; none starts afterwards.
     void join();
 

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/run/quota.h"
+
 namespace ac {
 namespace {
 
@@ -47,6 +49,12 @@ Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kin
     }
     threads_are_fixed_ = options.threads || mode_ == Mode::sys || mode_ == Mode::libc;
     threads_ = threads_are_fixed_ ? options.threads.value_or(1) : default_threads();
+}
+
+unsigned Engine::threads_within_quota() {
+    if (threads_are_fixed_ || threads_ == 1) return threads_;
+    if (within_quota_ == 0) within_quota_ = std::min(threads_, cpu_quota().value_or(threads_));
+    return within_quota_;
 }
 
 unsigned Engine::threads_when_waiting(unsigned threads) const {

@@ -22,6 +22,9 @@ class Engine {
     const std::vector<Obstacle>& obstacles() const { return obstacles_; }
     // How many threads should work, at most.
     unsigned threads() const { return threads_; }
+    // The same within the cgroup's CPU quota. The first call reads files, which a small job would
+    // feel.
+    unsigned threads_within_quota();
     // How many are welcome in place of THREADS while they mostly wait for a disk or a network.
     unsigned threads_when_waiting(unsigned threads) const;
 
@@ -50,6 +53,7 @@ class Engine {
     std::vector<const JobKind*> untried_kinds_;  // until it has reconsidered
     unsigned threads_;
     bool threads_are_fixed_;
+    std::atomic<unsigned> within_quota_ = 0;
     std::string why_;
     std::vector<Obstacle> obstacles_;
     // Runners hold the device only during an ioctl. So once the engine falls back it closes, with

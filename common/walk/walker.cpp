@@ -136,16 +136,20 @@ void Walker::work(Lock& lock, Scanner& scanner, Place first) {
     const bool grow =
         threads_ < wanted_threads_ && seen_ >= short_budget && next_work() != queue_.end();
     if (grow) threads_++;
+    const bool are_waiting = has_waited_;
     const bool watch = seen_ >= short_budget && wanted_threads_ < descriptors_.threads();
 
     lock.unlock();
-    if (grow) crew_.grow();
+    if (grow) crew_.grow(are_waiting);
     const Scanner::Outcome outcome = scanner.run(job);
     seen_ += outcome.seen;
     const bool waited = watch && has_waited_for_storage();
     lock.lock();
     std::erase(busy_, &scanner);
-    if (waited) wanted_threads_ = descriptors_.threads();
+    if (waited) {
+        has_waited_ = true;
+        wanted_threads_ = descriptors_.threads();
+    }
 
     std::vector<PartPtr> abandoned;
     for (size_t index = 0; index < job.roots.size(); index++) {

@@ -62,6 +62,7 @@ class Walker {
     size_t ahead_bytes_ = 0;
     bool stopping_ = false;
     Descriptors descriptors_;
+    bool has_waited_ = false;  // for storage
     unsigned wanted_threads_;
     unsigned threads_ = 1;
     Crew crew_;

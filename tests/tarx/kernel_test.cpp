@@ -37,6 +37,19 @@ TEST_P(InKernel, AutoTakesTheModule) {
     EXPECT_EQ(read_file(dir / "out/f"), "x");
 }
 
+TEST_P(InKernel, ACpuQuotaMeansFewerThreads) {
+    TarBuilder archive;
+    for (int file = 0; file < 400; file++) archive.file(std::to_string(file));
+    dir.file("a.tar", archive.finish());
+    EXPECT_EQ(shell(R"(group=/sys/fs/cgroup; mount -t cgroup2 none $group
+                       echo +cpu > $group/cgroup.subtree_control; mkdir $group/g; echo $$ > $group/g/cgroup.procs
+                       for quota in max 100000; do
+                           echo $quota 100000 > $group/g/cpu.max
+                           strace -e clone,clone3 "$@" -xf a.tar 2>&1 | grep -c clone || true
+                       done)"),
+              Result(0, "1\n0\n"));
+}
+
 TEST_P(InKernel, AFullDiskNamesTheMember) {
     dir.file("a.tar", TarBuilder().file("fits", "x").file("large", noise(900'000)).finish());
     for (const std::string options :

@@ -17,6 +17,7 @@
 #include "utils/lsx/listing.h"
 #include "utils/lsx/needs.h"
 #include "utils/lsx/paths.h"
+#include "utils/lsx/slices.h"
 
 namespace ac::lsx {
 namespace {
@@ -273,7 +274,9 @@ Listing Lister::arrange(std::span<const walk::PartPtr> parts, const std::string&
         }
         sizes_->fill_in(directories, path);
     }
-    return {settings_, collation_, renderer_, std::move(files), engine_.threads()};
+    const unsigned threads =
+        files.size() > Slices::least_items ? engine_.threads_within_quota() : 1;
+    return {settings_, collation_, renderer_, std::move(files), threads};
 }
 
 // Queues the subdirectories of PARTS, to be listed in ORDER.

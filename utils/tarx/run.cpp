@@ -73,7 +73,7 @@ class Pass {
 Pass::Pass(const Settings& settings, Engine& engine, Console& console)
     : settings_(settings),
       console_(console),
-      stream_(settings, engine.threads(), console),
+      stream_(settings, engine, console),
       messages_(choose_messages(engine)),
       reader_(stream_.input(), stream_.for_reader(settings.reader), messages_),
       selection_(settings.selection, messages_),

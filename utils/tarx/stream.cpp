@@ -4,7 +4,7 @@
 
 namespace ac::tarx {
 
-Stream::Stream(const Settings& settings, unsigned threads, const Messages& messages)
+Stream::Stream(const Settings& settings, Engine& engine, const Messages& messages)
     : file_(settings.archive, settings.reader.record_size, messages),
       is_filtered_(settings.filter.has_value()) {
     if (settings.filter) {
@@ -19,7 +19,7 @@ Stream::Stream(const Settings& settings, unsigned threads, const Messages& messa
         return;
     }
     file_.read_freely();
-    decoder_ = make_decoder(format, head, file_, threads);
+    decoder_ = make_decoder(format, head, file_, engine.threads_within_quota());
     input_.emplace(*decoder_);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/run/engine.h"
 #include "utils/tarx/archive_file.h"
 #include "utils/tarx/cli/settings.h"
 
@@ -9,7 +10,7 @@ namespace ac::tarx {
 class Stream {
   public:
     // Reads the first bytes. Throws Error.
-    Stream(const Settings& settings, unsigned threads, const Messages& messages);
+    Stream(const Settings& settings, Engine& engine, const Messages& messages);
 
     ArchiveFile& file() { return file_; }
     Input& input() { return *input_; }
