@@ -10,6 +10,8 @@ build=${BENCH_BUILD:-$project/build}
 work=$(mktemp -d "${BENCH_SCRATCH:-/dev/shm}/anycall-bench.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 
+emulated() { [[ ${ANYCALL_VM-} ]]; }
+
 # Installs and builds, unless BENCH_BUILD names a build that is ready.
 prepare_programs() {
   [[ ! ${BENCH_BUILD-} ]] || return 0

@@ -25,8 +25,6 @@ begin() {
   [[ ${BENCH_JSON-} ]] || describe_machine
 }
 
-emulated() { [[ ${ANYCALL_VM-} ]]; }
-
 # Whether to go on to the large jobs, and to judge the native targets.
 in_full() { [[ ! ${BENCH_QUICK-} ]] && ! emulated; }
 
@@ -42,9 +40,15 @@ enter() {
   contest+=("$1" "$2")
 }
 
-# enter_peer NAME COMMAND CHECK...: if it is installed. CHECK judges its output, in $work/output.
+# has_peer NAME: under emulation GNU is the only one, because some others take minutes there.
+has_peer() {
+  ! emulated || return 1
+  command -v "$1" >/dev/null || { note "skipped: $1 is not installed" && return 1; }
+}
+
+# enter_peer NAME COMMAND CHECK...: CHECK judges its output, in $work/output.
 enter_peer() {
-  command -v "$1" >/dev/null || { note "skipped: $1 is not installed" && return; }
+  has_peer "$1" || return 0
   bash -c "$2" >"$work/output" 2>/dev/null || true
   "${@:3}" || note "the answer of $1 is not GNU's"
   contest+=("$1" "$2")
@@ -77,8 +81,8 @@ enter_bare_calls() {
 # `shell` change the method.
 race() {
   local round index name time rounds=${rounds:-${BENCH_ROUNDS:-5}} runs=${runs:-3}
-  if emulated; then rounds=$((rounds > 3 ? 5 : 1)) runs=1; fi
-  if [[ ${BENCH_QUICK-} ]]; then rounds=1; fi
+  # With pti=on emulation is very slow, and the times are far apart.
+  if [[ ${BENCH_QUICK-} || ${BENCH_SETTING-} == *pti=on ]]; then rounds=1; fi
   local -a arguments=(--style none --ignore-failure --runs "$runs" --export-json "$work/round.json")
   [[ ! ${shell-} ]] || arguments+=(--shell "$shell")
   if [[ ${before_each-} ]]; then
@@ -102,8 +106,8 @@ race() {
   while IFS=$'\t' read -r name time; do
     median[$name]=$time
   done < <(jq -r '.[] | [.name, .median_ms] | @tsv' "$work/rows.json")
-  [[ ! $1 ]] || emit --arg title "$1" --argjson runs $((rounds * runs)) \
-    '{kind: "race", $title, $runs, rows: .}' "$work/rows.json"
+  [[ ! $1 ]] || emit '{kind: "race", $title, $runs, rows: input}' \
+    --arg title "$1" --argjson runs $((rounds * runs)) "$work/rows.json"
 }
 
 # race_cold TITLE: the same contest, with the kernel's caches dropped before each run.
@@ -113,7 +117,7 @@ race_cold() {
   elif ! { : >/proc/sys/vm/drop_caches; } 2>/dev/null; then
     note "skipped: dropping the cache needs root"
   else
-    rounds=3 runs=1 before_each="${before_each:-:}; sync; echo 3 >/proc/sys/vm/drop_caches" \
+    rounds=$(emulated && echo 1 || echo 3) runs=1 before_each="${before_each:-:}; sync; echo 3 >/proc/sys/vm/drop_caches" \
       shell='' race "$1, cold"
   fi
 }
@@ -122,8 +126,8 @@ race_cold() {
 summarise() {
   local floor=null
   [[ ${contest[*]} != *'bare calls'* ]] || floor="${median[bare calls, one thread]} / $(nproc)"
-  emit -n --arg job "$1" --arg baseline "$2" "{kind: \"summary\", \$job, \$baseline,
-    baseline_ms: ${median[$2]}, tool_ms: ${median[$3]}, floor_ms: ($floor)}"
+  emit "{kind: \"summary\", \$job, \$baseline, baseline_ms: ${median[$2]}, tool_ms: ${median[$3]},
+    floor_ms: ($floor)}" --arg job "$1" --arg baseline "$2"
 }
 
 # judge_anycall TOOL MODE BOUND: after a race. The bound is for the VM where transitions are cheap.
