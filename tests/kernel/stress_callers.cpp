@@ -1,6 +1,7 @@
 // Each act is a process of its own. Most of the verdict on them is the kernel's: its log, and the
 // pins and files that it still holds at the end.
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/time.h>
@@ -166,16 +167,19 @@ bool junk_in_ioctls(Random& random) {
 bool signals_in_a_run(Random& random) {
     become_some_user(random.below(3));
     const Pinned<magic_window> job;
-    constexpr uint32_t count = 300;
+    constexpr uint32_t count = 100;
     request_reads(*job, count);
     const int first_free = UniqueFd(dup(0)).get();
     interrupt_every(static_cast<suseconds_t>(2000 + random.below(4000)));
-    Counts counts;
-    while (job.device.run(magic_program, job.id, counts) == AC_AGAIN) {
+    int stops = 0;
+    while (stops < 20 && job.run(magic_program).result == AC_AGAIN) stops++;
+    // Wherever the module left off, the native twin must be able to go on.
+    __u64 calls = 0;
+    while (magic_program.run(&*job, &calls) == AC_AGAIN) {
     }
     EXPECT_EQ(std::ranges::count(job->items, MAGIC_MISS, &magic_item::result), count);
     EXPECT_EQ(UniqueFd(dup(0)).get(), first_free) << "a descriptor is left";
-    return counts.transitions > 1;
+    return stops > 0;
 }
 
 using Upset = void (*)(const Pinned<magic_window>& job);
@@ -223,6 +227,8 @@ void fail_each_in_turn(const UniqueFd& nth, const std::function<void()>& work) {
         }
     }
     EXPECT_GT(turn, 1) << "no fault was injected";
+    fmt::print("injected {} faults\n", turn - 1);
+    fflush(stdout);
 }
 
 UniqueFd open_fail_nth() { return UniqueFd(open("/proc/thread-self/fail-nth", O_RDWR)); }

@@ -19,6 +19,8 @@
 namespace ac::test {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 unsigned setting(const char* variable, unsigned usual) {
     const char* value = getenv(variable);
     return value == nullptr ? usual : static_cast<unsigned>(std::stoul(value));
@@ -174,7 +176,7 @@ class Stress : public KernelTest {
 class Score {
   public:
     Score(const std::vector<Act>& acts, unsigned seconds)
-        : acts_(acts), end_(std::chrono::steady_clock::now() + std::chrono::seconds(seconds)) {}
+        : acts_(acts), end_(Clock::now() + std::chrono::seconds(seconds)) {}
     ~Score() { munmap(shared_, sizeof *shared_); }
 
     // So that a short run ends soon, the player with the longest acts LEADS until all have come
@@ -188,6 +190,7 @@ class Score {
             const size_t act = first + (turn < 2 * count ? turn % count : random.below(count));
             setpriority(PRIO_PROCESS, 0, leads || all_came_off() ? 0 : 10);
             shared_->tried[act]++;
+            const auto began = Clock::now();
             try {
                 const bool came_off = acts_[act].perform(random);
                 shared_->done[act] += came_off ? 1 : 0;
@@ -196,17 +199,22 @@ class Score {
             } catch (const std::exception& error) {
                 ADD_FAILURE() << error.what();
             }
-            if (!testing::Test::HasFailure()) continue;
-            ADD_FAILURE() << "in the act '" << acts_[act].name << "'";
-            shared_->failed = true;
+            if (testing::Test::HasFailure()) {
+                ADD_FAILURE() << "in the act '" << acts_[act].name << "'";
+                shared_->failed = true;
+            }
+            // In a long run the others should mostly find the module there.
+            const auto rested = Clock::now() + (Clock::now() - began);
+            while (leads && all_came_off() && !is_over() && Clock::now() < rested) usleep(200'000);
         }
     }
 
-    void print() const {
+    void report() const {
         for (size_t act = 0; act < acts_.size(); act++) {
             fmt::print("{:>6} of {:<6} {}\n", shared_->done[act].load(), shared_->tried[act].load(),
                        acts_[act].name);
         }
+        EXPECT_TRUE(all_came_off());
     }
 
   private:
@@ -220,11 +228,12 @@ class Score {
                                    [](unsigned count) { return count > 0; });
     }
     bool is_over() const {
-        return shared_->failed || (std::chrono::steady_clock::now() >= end_ && all_came_off());
+        constexpr std::chrono::minutes patience(8);
+        return shared_->failed || Clock::now() >= (all_came_off() ? end_ : end_ + patience);
     }
 
     const std::vector<Act>& acts_;
-    std::chrono::steady_clock::time_point end_;
+    Clock::time_point end_;
     Shared* shared_ = static_cast<Shared*>(
         mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
 };
@@ -256,7 +265,7 @@ TEST_F(Stress, LeavesNoWarningNoPinAndNoDescriptor) {
         }));
     }
     for (const pid_t player : players) EXPECT_EQ(finish(player), 0);
-    score.print();
+    score.report();
 
     EXPECT_TRUE(eventually([&] { return umount(dir.path().c_str()) == 0; })) << "a file is open";
     EXPECT_TRUE(eventually([] { return module_info().pinned_bytes == 0; }));
