@@ -24,7 +24,9 @@ class Authority : public KernelTest {
 
     static void expect_refusal(uint32_t flag) {
         EXPECT_EQ(module_info().caller, flag);
+        const uint64_t before = stats_of("getpid").refusals;
         EXPECT_EQ(one_getpid(), (Outcome{.error = EPERM}));
+        EXPECT_EQ(stats_of("getpid").refusals, before + 1);
     }
 
     void expect_fallback(const std::string& cause, const std::function<void()>& prepare = {}) {

@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/fanotify.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 
 #include "bpf/getpid.h"
 #include "tests/kernel/holds.h"
@@ -218,6 +220,20 @@ TEST_F(Grants, ARefusedLoadChangesNothing) {
         EXPECT_EQ(module_info().programs, programs);
         EXPECT_EQ(Pinned<getpid_window>().run(getpid_program).error, EACCES);
     }
+}
+
+TEST_F(Grants, LoadFindsTheInstalledPolicyAndDoesNotOverlookABrokenOne) {
+    in_child([] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        ASSERT_EQ(mount("tmpfs", "/etc", "tmpfs", 0, nullptr), 0);
+        std::filesystem::create_directory("/etc/anycall");
+        std::filesystem::create_symlink("target", "/etc/anycall/policy.toml");
+        EXPECT_THAT(anycall({"load", test_object("declared")}).err,
+                    HasSubstr("cannot read '/etc/anycall/policy.toml'"));
+        std::ofstream("/etc/anycall/target") << "[program.declared]\nusers = []";
+        EXPECT_EQ(anycall({"load", test_object("declared")}), Result{});
+    });
+    EXPECT_EQ(Pinned<vector_window>().run({"declared", 1}).error, EACCES);
 }
 
 TEST_F(Grants, LoaderHoldsAProgramToItsDeclaration) {

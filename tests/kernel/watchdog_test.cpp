@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "bpf/getpid.h"
+#include "common/run/mode.h"
 #include "tests/kernel/holds.h"
 #include "tests/kernel/programs/stubborn.h"
 
@@ -64,6 +65,11 @@ TEST_F(Watchdog, SoMayOneThatNeverAsksOnceItsGraceIsOver) {
     EXPECT_EQ(job.run(stubborn_with(10, UINT32_MAX)).error, ETIME);
     EXPECT_EQ(job->succeeded, 10 + ANYCALL_GRACE_CALLS);
     expect_only_close_to_work(*job);
+
+    Counts counts;
+    job->fd = -1;
+    EXPECT_THAT([&] { job.device.run({"stubborn", 1}, job.id, counts); },
+                testing::ThrowsMessage<Unavailable>(HasSubstr("more than the policy's budget")));
 
     *job = {.tries = 1 << 20, .fd = dup(0)};
     EXPECT_EQ(job.run(stubborn_with(ANYCALL_NO_LIMIT, 1)).error, ETIME);
