@@ -109,7 +109,7 @@ bool junk_in_requests(Random& random) {
     interrupt_every(20'000);
 
     bool ran = false;
-    for (int round = 0; round < 12; round++) {
+    for (int round = 0; round < 30; round++) {
         fill_with_junk(random, window);
         if (&program == &walk_program && !random.one_in(4)) {
             request_walk(*static_cast<walk_window*>(window.data()));
@@ -148,7 +148,7 @@ bool junk_in_ioctls(Random& random) {
                                           ENOMEM, EDQUOT));
         return flipped == 0 ? error : ENOTTY;
     };
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 80; round++) {
         send(ANYCALL_INFO, anycall_info{});
         send(ANYCALL_LIST, anycall_list{});
         send(ANYCALL_FIND, id);
