@@ -142,7 +142,7 @@ TEST_F(Audit, ARecordFromAnLsmEndsARunButFailsNoCall) {
         ASSERT_EQ(unshare(CLONE_NEWNS), 0);
         ASSERT_EQ(mount("none", dir.path().c_str(), "securityfs", 0, nullptr), 0);
         std::ofstream policy(dir / "ima/policy");
-        EXPECT_TRUE(policy << "audit func=FILE_CHECK fowner=54321" << std::endl);
+        EXPECT_TRUE(policy << "audit func=FILE_CHECK fowner=54321\n" << std::flush);
     });
     ASSERT_EQ(chown(scripts.paths[3].c_str(), 54321, 0), 0);
     const uint64_t calls = stats_of("magic").kernel_calls;
