@@ -135,7 +135,7 @@ class Stress : public KernelTest {
         Background tool(command_for(words + Strings{"--mode=anycall"}, random.below(3)));
         const std::string status = fmt::format("/proc/{}/status", tool.pid());
         while (read_file(status).find("VmPin:\t       0 kB") != std::string::npos) usleep(1000);
-        usleep(static_cast<useconds_t>(random.below(30'000)));
+        if (random.one_in(3)) usleep(static_cast<useconds_t>(random.below(30'000)));
         kill(tool.pid(), SIGKILL);
         return tool.finish().status == 128 + SIGKILL;
     }
@@ -157,7 +157,8 @@ class Stress : public KernelTest {
         if (unloading.status != 0) {
             EXPECT_THAT(unloading.err, HasSubstr("the module is still in use"));
         }
-        EXPECT_EQ(anycall({"load"}), Result{});
+        // On the debug kernel and a busy host, the verifier can outlast a command's usual deadline.
+        EXPECT_EQ(run({.argv = {tool("anycall"), "load"}, .prepare = [] { alarm(0); }}), Result{});
         return unloading.status == 0;
     }
 
@@ -179,23 +180,22 @@ class Score {
         : acts_(acts), end_(Clock::now() + std::chrono::seconds(seconds)) {}
     ~Score() { munmap(shared_, sizeof *shared_); }
 
-    // So that a short run ends soon, the player with the longest acts LEADS until all have come
-    // off.
+    // The player whose acts are by far the longest LEADS: it gets the CPU first, and then rests.
     void play(size_t first, size_t count, unsigned seed, bool leads) const {
         // Each act has a deadline of its own.
         alarm(0);
+        if (leads) setpriority(PRIO_PROCESS, 0, -10);
         Random random(seed);
         for (size_t turn = random.below(count); !is_over(); turn++) {
             // In order at first, so that a short run soon has them all.
             const size_t act = first + (turn < 2 * count ? turn % count : random.below(count));
-            setpriority(PRIO_PROCESS, 0, leads || all_came_off() ? 0 : 10);
             shared_->tried[act]++;
             const auto began = Clock::now();
             try {
-                const bool came_off = acts_[act].perform(random);
-                shared_->done[act] += came_off ? 1 : 0;
+                const bool done = acts_[act].perform(random);
+                shared_->done[act] += done ? 1 : 0;
                 // The module may be away, and the administrator needs the CPU to bring it back.
-                if (!came_off) usleep(300'000);
+                if (!done) usleep(300'000);
             } catch (const std::exception& error) {
                 ADD_FAILURE() << error.what();
             }
@@ -203,9 +203,10 @@ class Score {
                 ADD_FAILURE() << "in the act '" << acts_[act].name << "'";
                 shared_->failed = true;
             }
-            // In a long run the others should mostly find the module there.
+            // The others should mostly find the module there.
             const auto rested = Clock::now() + (Clock::now() - began);
-            while (leads && all_came_off() && !is_over() && Clock::now() < rested) usleep(200'000);
+            while (leads && came_off(first, count) && !is_over() && Clock::now() < rested)
+                usleep(200'000);
         }
     }
 
@@ -223,10 +224,11 @@ class Score {
         std::atomic<bool> failed;
     };
 
-    bool all_came_off() const {
-        return std::ranges::all_of(std::span(shared_->done).first(acts_.size()),
-                                   [](unsigned count) { return count > 0; });
+    bool came_off(size_t first, size_t count) const {
+        return std::ranges::all_of(std::span(shared_->done).subspan(first, count),
+                                   [](unsigned times) { return times > 0; });
     }
+    bool all_came_off() const { return came_off(0, acts_.size()); }
     bool is_over() const {
         constexpr std::chrono::minutes patience(8);
         return shared_->failed || Clock::now() >= (all_came_off() ? end_ : end_ + patience);
