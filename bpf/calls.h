@@ -77,6 +77,26 @@ AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int fla
 #endif
 }
 
+// Opens a file that the item will only pread and close. In the kernel, it may need no descriptor.
+AC_INLINE long ac_fused_openat(struct ac_run* run, int dirfd, const char* path, int flags) {
+#ifdef __bpf__
+    return anycall_fused_openat(dirfd, ac_address(run, path), flags);
+#else
+    return ac_openat(run, dirfd, path, flags, 0);
+#endif
+}
+
+// Sets at least the attributes, STATX_BASIC_STATS and STATX_BTIME as statx would. In the kernel,
+// it is faster for one name that is not followed.
+AC_INLINE long ac_fused_statx(struct ac_run* run, int dirfd, const char* path, int flags,
+                              __u32 mask, struct statx* status) {
+#ifdef __bpf__
+    return anycall_fused_statx(dirfd, ac_address(run, path), flags, mask, ac_address(run, status));
+#else
+    return ac_statx(run, dirfd, path, flags, mask, status);
+#endif
+}
+
 // For these two, FLAGS is 0 or AT_SYMLINK_NOFOLLOW, and PATH is one component unless DIRFD is
 // AT_FDCWD.
 AC_INLINE long ac_listxattrat(struct ac_run* run, int dirfd, const char* path, int flags,

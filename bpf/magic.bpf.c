@@ -27,7 +27,7 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
     struct magic_item* item = &window->items[ac_index(window->next, MAGIC_MAX_ITEMS)];
     const char* path = &window->names[ac_index(item->name, MAGIC_NAME_BYTES)];
 
-    const long fd = ac_openat(run, window->directory, path, MAGIC_OPEN_FLAGS, 0);
+    const long fd = ac_fused_openat(run, window->directory, path, MAGIC_OPEN_FLAGS);
     if (fd >= 0) {
         struct reading reading = {run, item, fd};
         magic_start(&window->file);

@@ -58,7 +58,7 @@ AC_INLINE bool walk_stat(struct ac_run* run, int fd, const char* name, struct wa
     const bool follow = (window->request.flags & WALK_FOLLOW) &&
                         (entry->type == WALK_LNK || entry->type == WALK_UNKNOWN);
 
-    long result = ac_statx(run, fd, name, follow ? AT_NO_AUTOMOUNT : no_follow, mask, status);
+    long result = ac_fused_statx(run, fd, name, follow ? AT_NO_AUTOMOUNT : no_follow, mask, status);
     if (result == -EINTR) return false;
     entry->error = (__u16)-result;
     if (follow) entry->flags |= WALK_BOUNDARY;

@@ -5,9 +5,7 @@
  */
 #include "internal.h"
 
-#include <linux/audit.h>
 #include <linux/jiffies.h>
-#include <linux/sched/signal.h>
 
 u32 anycall_caller_flags(void)
 {
@@ -53,9 +51,7 @@ static bool audit_wants_a_look(const struct anycall_run *run)
 	       (!audit_dummy_context() || time_after(jiffies, run->started + HZ));
 }
 
-/* Between items. */
-bool anycall_caller_must_return(const struct anycall_run *run)
+bool anycall_caller_has_work(const struct anycall_run *run)
 {
-	return signal_pending(current) || anycall_caller_filtered() ||
-	       has_task_work() || audit_wants_a_look(run);
+	return has_task_work() || audit_wants_a_look(run);
 }

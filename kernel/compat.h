@@ -3,6 +3,8 @@
 #ifndef ANYCALL_COMPAT_H
 #define ANYCALL_COMPAT_H
 
+#include <linux/mount.h>
+#include <linux/namei.h>
 #include <linux/sched.h>
 #include <linux/version.h>
 
@@ -32,6 +34,19 @@ static inline bool anycall_is_scheduler_work(const struct callback_head *work)
 		return true;
 #endif
 	return false;
+}
+
+/* Checks the search permission, and crosses no mount. NAME ends with a NUL. */
+static inline struct dentry *anycall_lookup_child(const struct path *directory,
+						  const char *name, int length)
+{
+	struct mnt_idmap *idmap = mnt_idmap(directory->mnt);
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 16, 0)
+	return lookup_one_positive_unlocked(idmap, name, directory->dentry, length);
+#else
+	return lookup_one_positive_unlocked(idmap, &QSTR(name), directory->dentry);
+#endif
 }
 
 #endif /* ANYCALL_COMPAT_H */

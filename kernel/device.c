@@ -148,6 +148,7 @@ static struct miscdevice device = {
 
 static int __init anycall_init(void)
 {
+	anycall_runs_init();
 	return anycall_entries_init() ?: anycall_kfuncs_init() ?:
 	       misc_register(&device);
 }

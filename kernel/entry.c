@@ -5,12 +5,15 @@
  *
  * The entry points are not exported; a kprobe finds them. They are reached by
  * static calls, which are direct: no retpoline, and nothing for IBT to fault.
+ *
+ * Each kfunc has its own copy of enter(), in which the call is a constant. That
+ * leaves a few loads before the entry point, and no other function call.
  */
 #include "internal.h"
 
+#include <linux/btf.h>
 #include <linux/kallsyms.h>
 #include <linux/kprobes.h>
-#include <linux/sched/signal.h>
 #include <linux/static_call.h>
 
 #include "events.h"
@@ -80,8 +83,14 @@ missing:
 	return -ENOENT;
 }
 
-static long dispatch(enum anycall_call call, const struct pt_regs *regs)
+static __always_inline long dispatch(struct pt_regs *regs,
+				     enum anycall_call call, const u64 *args)
 {
+	regs->di = args[0];
+	regs->si = args[1];
+	regs->dx = args[2];
+	regs->r10 = args[3];
+	regs->r8 = args[4];
 	switch (call) {
 #define ANYCALL_CALL(name, ...) \
 	case ANYCALL_NR_##name: return static_call(anycall_entry_##name)(regs);
@@ -91,16 +100,46 @@ static long dispatch(enum anycall_call call, const struct pt_regs *regs)
 	}
 }
 
-static long perform(struct anycall_run *run, enum anycall_call call,
-		    const u64 *args)
+static __always_inline bool is_traced(void)
 {
-	struct pt_regs regs = {
-		.di = args[0], .si = args[1], .dx = args[2],
-		.r10 = args[3], .r8 = args[4],
-	};
+	return trace_anycall_call_enter_enabled() || trace_anycall_call_exit_enabled();
+}
+
+/* FUSED says that the program asked for the fused form. */
+static __always_inline long try_fused(struct anycall_run *run, enum anycall_call call,
+				      const u64 *args, bool fused)
+{
+	if (call == ANYCALL_NR_pread64 && args[0] == ANYCALL_HELD_FD && run->held)
+		return anycall_held_read(run, args[1], args[2], args[3]);
+	if (call == ANYCALL_NR_close && args[0] == ANYCALL_HELD_FD && run->held)
+		return anycall_held_close(run);
+	/* A trace shows descriptors that its reader can look up. */
+	if (call == ANYCALL_NR_openat && fused && !is_traced())
+		return anycall_held_open(run, args[0], args[1], args[2]);
+	if (call == ANYCALL_NR_statx && fused)
+		return anycall_status_by_name(run, args[0], args[1], args[2],
+					      args[3], args[4]);
+	return ANYCALL_UNFUSED;
+}
+
+static __always_inline bool is_granted(const struct anycall_grant *grant,
+				       enum anycall_call call, const u64 *args)
+{
+	const struct anycall_signature *signature = &anycall_signatures[call];
+
+	if (!(grant->calls & BIT_ULL(call)))
+		return false;
+	return signature->effect != ANYCALL_OPENS ||
+	       (signature->arguments[2] == ANYCALL_A_OPEN_FLAGS &&
+		anycall_grant_has_open_flags(grant, args[2]));
+}
+
+static __always_inline long perform(struct anycall_run *run, enum anycall_call call,
+				    const u64 *args, bool fused)
+{
 	long result;
 
-	if (!anycall_grant_has_call(&run->program->grant, call, args)) {
+	if (unlikely(!is_granted(&run->program->grant, call, args))) {
 		anycall_refuse(run->program, ANYCALL_REFUSED_CALL);
 		return -EPERM;
 	}
@@ -111,11 +150,13 @@ static long perform(struct anycall_run *run, enum anycall_call call,
 	 */
 	if (call != ANYCALL_NR_close &&
 	    (fatal_signal_pending(current) || anycall_caller_filtered() ||
-	     !anycall_watchdog_allows(run)))
+	     (anycall_watchdog_spent(run) && !anycall_watchdog_has_grace(run))))
 		return -EINTR;
 
 	run->kernel_calls++;
-	result = dispatch(call, &regs);
+	result = try_fused(run, call, args, fused);
+	if (result == ANYCALL_UNFUSED)
+		result = dispatch(&run->regs, call, args);
 	switch (result) {
 	case -ERESTARTSYS:
 	case -ERESTARTNOINTR:
@@ -127,18 +168,45 @@ static long perform(struct anycall_run *run, enum anycall_call call,
 	}
 }
 
-long anycall_enter(enum anycall_call call, const u64 *args)
+static __always_inline long enter(enum anycall_call call, const u64 *args,
+				  bool fused)
 {
 	struct anycall_run *run = anycall_current_run();
 	long result;
 
-	if (!run)
+	if (unlikely(!run))
 		return -EPERM;
 
-	cond_resched();
+	anycall_offer_cpu();
 	trace_anycall_call_enter(call, args);
-	result = perform(run, call, args);
+	result = perform(run, call, args, fused);
 	if (trace_anycall_call_exit_enabled())
 		anycall_trace_exit(call, args, result);
 	return result;
 }
+
+#define VALUE(kind, name) name
+#define ARGS(...) ((u64[ANYCALL_MAX_ARGUMENTS]) { __VA_ARGS__ })
+
+__bpf_kfunc_start_defs();
+
+#define ANYCALL_CALL(name, ...)							\
+	__bpf_kfunc ANYCALL_PROTOTYPE(name, __VA_ARGS__)			\
+	{									\
+		return enter(ANYCALL_NR_##name,					\
+			     ARGS(ANYCALL_EACH(VALUE, 0, __VA_ARGS__)), false);	\
+	}
+#include "calls.h"
+
+__bpf_kfunc long anycall_fused_openat(int dirfd, u64 path, int flags)
+{
+	return enter(ANYCALL_NR_openat, ARGS(dirfd, path, flags), true);
+}
+
+__bpf_kfunc long anycall_fused_statx(int dirfd, u64 path, int flags, u32 mask,
+				     u64 status)
+{
+	return enter(ANYCALL_NR_statx, ARGS(dirfd, path, flags, mask, status), true);
+}
+
+__bpf_kfunc_end_defs();

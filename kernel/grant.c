@@ -60,20 +60,7 @@ bool anycall_grant_has_caller(const struct anycall_grant *grant)
 	return false;
 }
 
-bool anycall_grant_has_call(const struct anycall_grant *grant,
-			    enum anycall_call call, const u64 *args)
+bool anycall_grant_has_open_flags(const struct anycall_grant *grant, u64 flags)
 {
-	const struct anycall_signature *signature = &anycall_signatures[call];
-	int i;
-
-	if (!(grant->calls & BIT_ULL(call)))
-		return false;
-	if (signature->effect != ANYCALL_OPENS ||
-	    (grant->flags & ANYCALL_GRANT_WRITE))
-		return true;
-	for (i = 0; i < ANYCALL_MAX_ARGUMENTS; i++) {
-		if (signature->arguments[i] == ANYCALL_A_OPEN_FLAGS)
-			return !(args[i] & ~(u64)READING_FLAGS);
-	}
-	return false;
+	return (grant->flags & ANYCALL_GRANT_WRITE) || !(flags & ~(u64)READING_FLAGS);
 }

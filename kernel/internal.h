@@ -4,8 +4,12 @@
 
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/audit.h>
 #include <linux/bpf.h>
+#include <linux/hash.h>
 #include <linux/kref.h>
+#include <linux/nospec.h>
+#include <linux/sched/signal.h>
 #include <linux/thread_info.h>
 #include <linux/types.h>
 
@@ -19,8 +23,7 @@ extern const struct anycall_grant anycall_full_grant;
 
 int anycall_grant_accept(struct anycall_grant *grant);
 bool anycall_grant_has_caller(const struct anycall_grant *grant);
-bool anycall_grant_has_call(const struct anycall_grant *grant,
-			    enum anycall_call call, const u64 *args);
+bool anycall_grant_has_open_flags(const struct anycall_grant *grant, u64 flags);
 
 /* ledger.c: counts and pins by program name, which outlast a reload. */
 
@@ -74,6 +77,19 @@ struct anycall_window *anycall_window_create(u64 address, u32 size,
 					     const struct anycall_program *program);
 void anycall_window_put(struct anycall_window *window);
 void anycall_window_totals(struct anycall_info *info);
+
+/* The kernel's address for SIZE bytes of the caller's, if they are all inside. */
+static inline void *anycall_window_place(const struct anycall_window *window,
+					 u64 address, u64 size)
+{
+	u64 offset = address - window->address;
+
+	if (offset > window->size || size > window->size - offset)
+		return NULL;
+	/* The caller chose these numbers: do not guess past that check. */
+	barrier_nospec();
+	return window->bytes + offset;
+}
 
 /* space.c: the windows of one open device. */
 
@@ -129,39 +145,119 @@ struct anycall_run {
 	unsigned long started;	/* jiffies */
 	struct anycall_watchdog watchdog;
 	struct anycall_mapping mappings[ANYCALL_MAX_MAPPINGS];
-	struct rcu_head rcu;
+	struct pt_regs regs;	/* all zero but a call's arguments */
+	struct file *held;
+	char *name;		/* room for NAME_MAX bytes and a NUL */
 };
 
+/* The runs of the tasks that have one hash. Nearly always there is just one. */
+struct anycall_bucket {
+	struct task_struct *task;
+	struct anycall_run *run;	/* only that task looks at it */
+	spinlock_t lock;		/* the others */
+	struct hlist_head others;
+};
+
+#define ANYCALL_BUCKET_BITS 8
+
+extern struct anycall_bucket anycall_buckets[1 << ANYCALL_BUCKET_BITS];
+
+void anycall_runs_init(void);
 int anycall_run_program(struct anycall_space *space,
 			struct anycall_run_args *args);
-struct anycall_run *anycall_current_run(void);
+struct anycall_run *anycall_other_run(struct anycall_bucket *bucket);
+long anycall_fetch_name(struct anycall_run *run, u64 address);
 u32 anycall_run_count(void);
+
+static __always_inline struct anycall_bucket *anycall_current_bucket(void)
+{
+	return &anycall_buckets[hash_ptr(current, ANYCALL_BUCKET_BITS)];
+}
+
+static __always_inline struct anycall_run *anycall_current_run(void)
+{
+	struct anycall_bucket *bucket = anycall_current_bucket();
+
+	if (likely(READ_ONCE(bucket->task) == current))
+		return bucket->run;
+	return anycall_other_run(bucket);
+}
+
+/* cond_resched() alone is a call, and RCU sets this flag too if it must. */
+static __always_inline void anycall_offer_cpu(void)
+{
+	might_sleep_if(IS_ENABLED(CONFIG_DEBUG_ATOMIC_SLEEP));
+	if (need_resched())
+		cond_resched();
+}
 
 /* caller.c: what the system-call entry and exit paths would do for the task. */
 
 u32 anycall_caller_flags(void);
-bool anycall_caller_must_return(const struct anycall_run *run);
+bool anycall_caller_has_work(const struct anycall_run *run);
 
 /* A filter could forbid the very next call. */
-static inline bool anycall_caller_filtered(void)
+static __always_inline bool anycall_caller_filtered(void)
 {
-	return test_syscall_work(SECCOMP) ||
-	       test_syscall_work(SYSCALL_USER_DISPATCH);
+	return READ_ONCE(current_thread_info()->syscall_work) &
+	       (SYSCALL_WORK_SECCOMP | SYSCALL_WORK_SYSCALL_USER_DISPATCH);
+}
+
+/* Between items. */
+static __always_inline bool anycall_caller_must_return(const struct anycall_run *run)
+{
+	if (signal_pending(current) || anycall_caller_filtered())
+		return true;
+	return (READ_ONCE(current->task_works) || audit_enabled) &&
+	       anycall_caller_has_work(run);
 }
 
 /* watchdog.c: a run's budget. */
 
 void anycall_watchdog_start(struct anycall_run *run);
-bool anycall_watchdog_allows(struct anycall_run *run);
-bool anycall_watchdog_stops(struct anycall_run *run);
+bool anycall_watchdog_has_grace(struct anycall_run *run);
 int anycall_watchdog_finish(const struct anycall_run *run);
 
-/* entry.c: the kernel's own system-call entry points. */
+/* As of the last tick, which is close enough and costs one load. */
+static __always_inline u64 anycall_cpu_time(void)
+{
+	return READ_ONCE(current->se.sum_exec_runtime);
+}
+
+static __always_inline bool anycall_watchdog_spent(const struct anycall_run *run)
+{
+	return unlikely(run->kernel_calls >= run->program->grant.max_calls ||
+			anycall_cpu_time() >= run->watchdog.deadline);
+}
+
+/* Between items. */
+static __always_inline bool anycall_watchdog_stops(struct anycall_run *run)
+{
+	struct anycall_watchdog *watchdog = &run->watchdog;
+
+	if (!watchdog->cut_off)
+		watchdog->advanced = true;
+	watchdog->stopped = anycall_watchdog_spent(run);
+	return watchdog->stopped;
+}
+
+/* entry.c: the kernel calls' kfuncs, and the kernel's own entry points. */
 
 extern const struct anycall_signature anycall_signatures[ANYCALL_CALL_COUNT];
 
 int anycall_entries_init(void);
-long anycall_enter(enum anycall_call call, const u64 *args);
+
+/* held.c and status.c: the fused calls. */
+
+/* Not a result: the system call must do it. */
+#define ANYCALL_UNFUSED LONG_MIN
+
+long anycall_held_open(struct anycall_run *run, int dirfd, u64 path, int flags);
+long anycall_held_read(struct anycall_run *run, u64 buffer, u64 count,
+		       loff_t offset);
+long anycall_held_close(struct anycall_run *run);
+long anycall_status_by_name(struct anycall_run *run, int dirfd, u64 name,
+			    int flags, u32 mask, u64 buffer);
 
 /* events.c: the tracepoints. */
 

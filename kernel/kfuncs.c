@@ -1,33 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* The kfuncs, which kfuncs.h describes. */
+/* The kfuncs that are not kernel calls, and the list of all. See kfuncs.h. */
 #include "internal.h"
 
 #include <linux/btf.h>
 #include <linux/btf_ids.h>
 #include <linux/module.h>
-#include <linux/nospec.h>
-#include <linux/sched.h>
 
 __bpf_kfunc_start_defs();
 
 __bpf_kfunc struct anycall_mapping *anycall_map(u64 address, u64 size)
 {
 	struct anycall_run *run = anycall_current_run();
-	u64 offset;
 	int i;
 
-	if (!run)
-		return NULL;
-	offset = address - run->window->address;
-	if (!size || offset > run->window->size ||
-	    size > run->window->size - offset)
+	if (!run || !size || !anycall_window_place(run->window, address, size))
 		return NULL;
 
 	for (i = 0; i < ANYCALL_MAX_MAPPINGS; i++) {
 		struct anycall_mapping *mapping = &run->mappings[i];
 
 		if (!mapping->size) {
-			mapping->offset = offset;
+			mapping->offset = address - run->window->address;
 			mapping->size = size;
 			return mapping;
 		}
@@ -57,20 +50,10 @@ __bpf_kfunc int anycall_should_stop(void)
 {
 	struct anycall_run *run = anycall_current_run();
 
-	cond_resched();
+	anycall_offer_cpu();
 	return !run || anycall_watchdog_stops(run) ||
 	       anycall_caller_must_return(run);
 }
-
-#define VALUE(kind, name) name
-#define ANYCALL_CALL(name, ...)						\
-	__bpf_kfunc ANYCALL_PROTOTYPE(name, __VA_ARGS__)		\
-	{								\
-		return anycall_enter(ANYCALL_NR_##name,			\
-				     (u64[ANYCALL_MAX_ARGUMENTS]) {	\
-			ANYCALL_EACH(VALUE, 0, __VA_ARGS__) });		\
-	}
-#include "calls.h"
 
 __bpf_kfunc_end_defs();
 
@@ -79,6 +62,8 @@ BTF_ID_FLAGS(func, anycall_map, KF_ACQUIRE | KF_RET_NULL)
 BTF_ID_FLAGS(func, anycall_bytes, KF_RET_NULL | KF_TRUSTED_ARGS)
 BTF_ID_FLAGS(func, anycall_unmap, KF_RELEASE)
 BTF_ID_FLAGS(func, anycall_should_stop, KF_SLEEPABLE)
+BTF_ID_FLAGS(func, anycall_fused_openat, KF_SLEEPABLE)
+BTF_ID_FLAGS(func, anycall_fused_statx, KF_SLEEPABLE)
 #define ANYCALL_CALL(name, ...) BTF_ID_FLAGS(func, anycall_##name, KF_SLEEPABLE)
 #include "calls.h"
 BTF_KFUNCS_END(anycall_kfunc_ids)

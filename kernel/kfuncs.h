@@ -57,4 +57,23 @@ ANYCALL_KFUNC int anycall_should_stop(void);
 #define ANYCALL_CALL(...) ANYCALL_KFUNC ANYCALL_PROTOTYPE(__VA_ARGS__);
 #include "calls.h"
 
+/*
+ * anycall_fused_NAME is the kernel call NAME, to grants, budgets and traces, by a
+ * shorter way where there is one. Paths and buffers should lie in the window.
+ */
+
+/* No process can have this many descriptors. */
+#define ANYCALL_HELD_FD 0x7fffffff
+
+/*
+ * For a file that is closed again within the item. The result may be
+ * ANYCALL_HELD_FD, which is good only for close and for pread64 into the window,
+ * and only in this run.
+ */
+ANYCALL_KFUNC long anycall_fused_openat(int dirfd, __u64 path, int flags);
+
+/* May fill in only the attributes, STATX_BASIC_STATS and STATX_BTIME. */
+ANYCALL_KFUNC long anycall_fused_statx(int dirfd, __u64 path, int flags,
+				       __u32 mask, __u64 status);
+
 #endif /* ANYCALL_KFUNCS_H */

@@ -9,32 +9,82 @@
 #include "internal.h"
 
 #include <linux/filter.h>
-#include <linux/hashtable.h>
-#include <linux/sched.h>
-#include <linux/slab.h>
+#include <linux/string.h>
 
 #include "events.h"
 
-static DEFINE_HASHTABLE(runs, 8);
-static DEFINE_SPINLOCK(runs_lock);	/* writers of runs and run_count */
-static u32 run_count;
+struct anycall_bucket anycall_buckets[1 << ANYCALL_BUCKET_BITS];
+static atomic_t run_count;
 
-/* Only its own task ends a run, so the result outlives the RCU section. */
-struct anycall_run *anycall_current_run(void)
+void __init anycall_runs_init(void)
+{
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(anycall_buckets); i++)
+		spin_lock_init(&anycall_buckets[i].lock);
+}
+
+static void add_run(struct anycall_run *run)
+{
+	struct anycall_bucket *bucket = anycall_current_bucket();
+
+	atomic_inc(&run_count);
+	if (!cmpxchg(&bucket->task, NULL, current)) {
+		bucket->run = run;
+		return;
+	}
+	spin_lock(&bucket->lock);
+	hlist_add_head(&run->node, &bucket->others);
+	spin_unlock(&bucket->lock);
+}
+
+static void remove_run(struct anycall_run *run)
+{
+	struct anycall_bucket *bucket = anycall_current_bucket();
+
+	atomic_dec(&run_count);
+	if (READ_ONCE(bucket->task) == current) {
+		/* Pairs with the cmpxchg() of the next task to set bucket->run. */
+		smp_store_release(&bucket->task, NULL);
+		return;
+	}
+	spin_lock(&bucket->lock);
+	hlist_del(&run->node);
+	spin_unlock(&bucket->lock);
+}
+
+/* Only its own task ends a run, so the result outlives the lock. */
+struct anycall_run *anycall_other_run(struct anycall_bucket *bucket)
 {
 	struct anycall_run *run;
 
-	guard(rcu)();
-	hash_for_each_possible_rcu(runs, run, node, (unsigned long)current) {
+	spin_lock(&bucket->lock);
+	hlist_for_each_entry(run, &bucket->others, node) {
 		if (run->task == current)
-			return run;
+			break;
 	}
-	return NULL;
+	spin_unlock(&bucket->lock);
+	return run;
 }
 
 u32 anycall_run_count(void)
 {
-	return READ_ONCE(run_count);
+	return atomic_read(&run_count);
+}
+
+/*
+ * Copies a string to run->name, where other threads cannot change it, and returns
+ * its length. Fails unless it is short and ends inside the window.
+ */
+long anycall_fetch_name(struct anycall_run *run, u64 address)
+{
+	const struct anycall_window *window = run->window;
+	const char *text = anycall_window_place(window, address, 1);
+	u64 room = window->address + window->size - address;
+
+	if (!text)
+		return -EFAULT;
+	return sized_strscpy(run->name, text, min_t(u64, room, NAME_MAX + 1));
 }
 
 static int execute(const struct anycall_program *program,
@@ -46,42 +96,33 @@ static int execute(const struct anycall_program *program,
 		.address = window->address,
 		.size = window->size,
 	};
-	struct anycall_run *run = kzalloc(sizeof(*run), GFP_KERNEL);
-	int err;
+	char name[NAME_MAX + 1] __uninitialized;
+	struct anycall_run run = {
+		.task = current,
+		.program = program,
+		.window = window,
+		.started = jiffies,
+		.name = name,
+	};
 
-	if (!run)
-		return -ENOMEM;
-	run->task = current;
-	run->program = program;
-	run->window = window;
-	run->started = jiffies;
-	anycall_watchdog_start(run);
+	anycall_watchdog_start(&run);
 	trace_anycall_run_start(program->id.name, window->address, window->size);
-
-	spin_lock(&runs_lock);
-	hash_add_rcu(runs, &run->node, (unsigned long)current);
-	WRITE_ONCE(run_count, run_count + 1);
-	spin_unlock(&runs_lock);
-
+	add_run(&run);
 	/*
 	 * Not bpf_prog_run_pin_on_cpu(): a run can sleep for ever, and must not
 	 * hold up RCU or CPU offlining. The program needs neither, because its
 	 * only maps are constants and its only helper is bpf_loop().
 	 */
 	args->result = prog->bpf_func(&context, prog->insnsi);
-	args->kernel_calls = run->kernel_calls;
+	args->kernel_calls = run.kernel_calls;
+	if (run.held)
+		anycall_held_close(&run);
+	remove_run(&run);
 
-	spin_lock(&runs_lock);
-	hash_del_rcu(&run->node);
-	WRITE_ONCE(run_count, run_count - 1);
-	spin_unlock(&runs_lock);
-
-	err = anycall_watchdog_finish(run);
 	atomic64_inc(&program->ledger->runs);
-	atomic64_add(run->kernel_calls, &program->ledger->kernel_calls);
-	trace_anycall_run_end(program->id.name, args->result, run->kernel_calls);
-	kfree_rcu(run, rcu);
-	return err;
+	atomic64_add(run.kernel_calls, &program->ledger->kernel_calls);
+	trace_anycall_run_end(program->id.name, args->result, run.kernel_calls);
+	return anycall_watchdog_finish(&run);
 }
 
 static int refuse_sandbox(const struct anycall_program_id *id)

@@ -9,35 +9,19 @@
  */
 #include "internal.h"
 
-#include <linux/sched.h>
-
-/* As of the last tick, which is close enough and costs one load. */
-static u64 cpu_time(void)
-{
-	return READ_ONCE(current->se.sum_exec_runtime);
-}
-
-static bool is_spent(const struct anycall_run *run)
-{
-	return run->kernel_calls >= run->program->grant.max_calls ||
-	       cpu_time() >= run->watchdog.deadline;
-}
-
 void anycall_watchdog_start(struct anycall_run *run)
 {
 	u64 time = (u64)run->program->grant.max_time_ms * NSEC_PER_MSEC;
 
-	run->watchdog.deadline = cpu_time() + time;
+	run->watchdog.deadline = anycall_cpu_time() + time;
 	run->watchdog.grace = ANYCALL_GRACE_CALLS;
 }
 
-/* Before each kernel call but close. */
-bool anycall_watchdog_allows(struct anycall_run *run)
+/* Before each kernel call but close, once the budget is spent. */
+bool anycall_watchdog_has_grace(struct anycall_run *run)
 {
 	struct anycall_watchdog *watchdog = &run->watchdog;
 
-	if (likely(!is_spent(run)))
-		return true;
 	if (watchdog->grace && !watchdog->stopped) {
 		watchdog->grace--;
 		return true;
@@ -46,17 +30,6 @@ bool anycall_watchdog_allows(struct anycall_run *run)
 		anycall_refuse(run->program, ANYCALL_REFUSED_BUDGET);
 	watchdog->cut_off = true;
 	return false;
-}
-
-/* Between items. */
-bool anycall_watchdog_stops(struct anycall_run *run)
-{
-	struct anycall_watchdog *watchdog = &run->watchdog;
-
-	if (!watchdog->cut_off)
-		watchdog->advanced = true;
-	watchdog->stopped = is_spent(run);
-	return watchdog->stopped;
 }
 
 /* Fails if resuming would only meet the same item with the same budget. */

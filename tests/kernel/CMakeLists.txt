@@ -24,8 +24,8 @@ function(test_object name source)
   set(objects ${objects} ${object} PARENT_SCOPE)
 endfunction()
 
-foreach(name admission close_then_open declared each_call each_kfunc fences leaky list_names mapping
-        stubborn)
+foreach(name admission close_then_open declared each_call each_kfunc fences inspect leaky
+        list_names mapping stubborn)
   test_object(${name} programs/${name}.bpf.c)
 endforeach()
 foreach(fault bare_user_pointer forged_mapping missing_null_check missing_unmap out_of_bounds
@@ -44,8 +44,8 @@ add_custom_target(kernel_test_objects DEPENDS ${objects})
 
 anycall_test(kernel_test VM
   SOURCES admin_test.cpp admission_test.cpp authority_test.cpp confinement_test.cpp fixture.cpp
-          grant_test.cpp holds.cpp ioctl_test.cpp leak_test.cpp magicgrep_test.cpp monitor_test.cpp
-          pin_test.cpp run_test.cpp watchdog_test.cpp xattr_test.cpp
+          fused_test.cpp grant_test.cpp holds.cpp ioctl_test.cpp leak_test.cpp magicgrep_test.cpp
+          monitor_test.cpp pin_test.cpp run_test.cpp watchdog_test.cpp xattr_test.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
   LIBRARIES magicgrep_core getpid_program unpack_program vector_close_program vector_open_program
             system_call_count ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY}

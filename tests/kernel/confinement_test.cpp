@@ -1,11 +1,9 @@
 // What binds a process's system calls binds its kernel calls. Each test does the same work with
 // the native twins and in the kernel, and both must give the same, stated results.
 #include <fcntl.h>
-#include <linux/landlock.h>
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -98,12 +96,7 @@ class Confinement : public KernelTest {
 
 TEST_F(Confinement, ALandlockRule) {
     both_ways([&](const Caller& caller) {
-        const landlock_ruleset_attr handled = {LANDLOCK_ACCESS_FS_MAKE_SYM * 2 - 1};
-        const landlock_path_beneath_attr rule = {handled.handled_access_fs, open("inside", O_PATH)};
-        const long rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-        ASSERT_EQ(syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0), 0);
-        ASSERT_EQ(syscall(SYS_landlock_restrict_self, rules, 0), 0);
-
+        confine_to("inside");
         EXPECT_EQ(caller.open(files, O_RDONLY), (Errors{0, EACCES}));
         EXPECT_EQ(caller.open(files, O_WRONLY), (Errors{0, EACCES}));
         EXPECT_EQ(caller.change("inside"), all_done);

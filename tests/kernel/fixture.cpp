@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/landlock.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
@@ -90,6 +92,14 @@ pid_t start_child(const std::function<void()>& body) {
 }
 
 void in_child(const std::function<void()>& body) { EXPECT_EQ(finish(start_child(body)), 0); }
+
+void confine_to(const char* directory) {
+    const landlock_ruleset_attr handled = {LANDLOCK_ACCESS_FS_MAKE_SYM * 2 - 1};
+    const landlock_path_beneath_attr rule = {handled.handled_access_fs, open(directory, O_PATH)};
+    const long rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    ASSERT_EQ(syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0), 0);
+    ASSERT_EQ(syscall(SYS_landlock_restrict_self, rules, 0), 0);
+}
 
 char state_of(pid_t task) {
     const std::string line = read_file(fmt::format("/proc/{}/stat", task));

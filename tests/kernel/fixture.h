@@ -47,6 +47,9 @@ class KernelTest : public testing::Test {
 pid_t start_child(const std::function<void()>& body);
 void in_child(const std::function<void()>& body);
 
+// A Landlock rule, for good: no file outside this directory may be opened or made.
+void confine_to(const char* directory);
+
 // The letter in /proc: S while a task sleeps, T while it is stopped.
 char state_of(pid_t task);
 

@@ -208,10 +208,12 @@ TEST_F(Grants, AToolThatFallsBackLetsGoOfTheModule) {
 TEST_F(Grants, ARefusedLoadChangesNothing) {
     ASSERT_EQ(load_policy("[program.getpid]\nusers = []", {"getpid"}), Result{});
     const uint32_t programs = module_info().programs;
-    for (const auto& [rule, cause] : {std::pair{"calls = ['openat', 'close']",
-                                                "policy.toml:4:1: the program 'magic' refers to "
-                                                "'pread64', which 'calls' does not allow"},
-                                      std::pair{"max_calls = ", "policy.toml:4:"}}) {
+    for (const auto& [rule, cause] :
+         {std::pair{"calls = ['openat', 'close']",
+                    "policy.toml:4:1: the program 'magic' refers to "
+                    "'pread64', which 'calls' does not allow"},
+          std::pair{"calls = ['pread64', 'close']", "refers to 'openat'"},
+          std::pair{"max_calls = ", "policy.toml:4:"}}) {
         const Result result = load_policy(
             std::string("[program.vector_open]\nenabled = false\n[program.magic]\n") + rule,
             {"vector_open", "getpid", "magic"});

@@ -1,5 +1,6 @@
 // The verifier lets root's programs leak kernel pointers, and any user can run them.
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -101,12 +102,12 @@ class Leaks : public KernelTest {
     template <typename Layout>
     static void expect_native_reply(
         const Pinned<Layout>& job, const ac_program& program,
-        const std::function<void()>& undo = [] {}) {
+        const std::function<void(std::type_identity_t<Layout>&)>& after_native = [](Layout&) {}) {
         const Window native(sizeof(Layout));
         memcpy(native.data(), job.window.data(), native.size());
         __u64 calls = 0;
         ASSERT_EQ(program.run(native.data(), &calls), AC_DONE);
-        undo();
+        after_native(*static_cast<Layout*>(native.data()));
         EXPECT_EQ(job.run(program), (Outcome{.kernel_calls = calls})) << program.name;
         EXPECT_EQ(memcmp(job.window.data(), native.data(), native.size()), 0) << program.name;
         EXPECT_THAT(kernel_addresses_in(job.window), IsEmpty()) << program.name;
@@ -139,9 +140,9 @@ TEST_F(Leaks, RepliesEqualTheNativeOnesByteForByte) {
         while (dup(0) < first_free - 1) {
         }
         request_opens(*vector, names);
-        expect_native_reply(vector, vector_open_program, [] { closefrom(first_free); });
+        expect_native_reply(vector, vector_open_program, [](auto&) { closefrom(first_free); });
         vector->next = 0;
-        expect_native_reply(vector, vector_close_program, [&] {
+        expect_native_reply(vector, vector_close_program, [&](auto&) {
             for (size_t opened = 1; opened < names.size(); opened++) EXPECT_GE(dup(0), first_free);
         });
     });
@@ -155,7 +156,12 @@ TEST_F(Leaks, TheWalksReplyEqualsTheNativeOneToo) {
         request_walk(*job);
         job.run(walk_program);
         request_walk(*job);
-        expect_native_reply(job, walk_program);
+        expect_native_reply(job, walk_program, [](walk_window& native) {
+            // A fused stat leaves out the mount's ID.
+            auto* status = reinterpret_cast<struct statx*>(native.status);
+            status->stx_mask &= ~STATX_MNT_ID;
+            status->stx_mnt_id = 0;
+        });
         EXPECT_EQ(job->seen, 8);
     });
 }

@@ -59,6 +59,7 @@ anycall_program_id id_of(std::string_view function) {
 // symbol table, because libbpf erases the names of external functions from the BTF that it shows.
 CallSet calls_referred_to(Elf* elf, Elf_Scn* table, const GElf_Shdr& header) {
     constexpr std::string_view prefix = "anycall_";
+    constexpr std::string_view fused = "fused_";
     CallSet calls;
     Elf_Data* symbols = elf_getdata(table, nullptr);
     GElf_Sym symbol{};
@@ -68,7 +69,9 @@ CallSet calls_referred_to(Elf* elf, Elf_Scn* table, const GElf_Shdr& header) {
         if (!std::string_view(name).starts_with(prefix)) {
             throw Error("it refers to " + quote_name(name) + ", which is not the module's");
         }
-        if (const auto call = call_named(name + prefix.size())) calls.set(*call);
+        std::string_view rest = name + prefix.size();
+        if (rest.starts_with(fused)) rest.remove_prefix(fused.size());
+        if (const auto call = call_named(rest)) calls.set(*call);
     }
     return calls;
 }

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+/*
+ * Open, read and close without a descriptor: the run holds the file, and reads
+ * go straight into the window. They stay three kernel calls, so that a program
+ * that wants a second read need not open the file again, and each is granted,
+ * counted and checked as the system call that it stands for.
+ */
+#include "internal.h"
+
+#include <linux/fcntl.h>
+#include <linux/file.h>
+#include <linux/fs.h>
+
+#define HOLDING_FLAGS (O_RDONLY | O_CLOEXEC | O_LARGEFILE | O_NOATIME | \
+		       O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
+
+/* kernel_read() warns of a file with a read method, and never says ESPIPE. */
+static bool can_hold(struct file *file)
+{
+	return S_ISREG(file_inode(file)->i_mode) && (file->f_mode & FMODE_PREAD) &&
+	       file->f_op->read_iter && !file->f_op->read;
+}
+
+/* As close() does it: fput() alone would wait for the end of the run. */
+static int close_now(struct file *file)
+{
+	int err = filp_close(get_file(file), current->files);
+
+	__fput_sync(file);
+	return err;
+}
+
+static int give_descriptor(struct file *file, int flags)
+{
+	int fd = get_unused_fd_flags(flags);
+
+	if (fd < 0)
+		close_now(file);
+	else
+		fd_install(fd, file);
+	return fd;
+}
+
+/* Only from the working directory: file_open_root() would take another for "/". */
+long anycall_held_open(struct anycall_run *run, int dirfd, u64 path, int flags)
+{
+	struct file *file;
+
+	if (run->held || dirfd != AT_FDCWD || (flags & ~HOLDING_FLAGS) ||
+	    anycall_fetch_name(run, path) <= 0)
+		return ANYCALL_UNFUSED;
+
+	file = filp_open(run->name, flags | O_LARGEFILE, 0);
+	if (IS_ERR(file))
+		return PTR_ERR(file);
+	if (!can_hold(file))
+		return give_descriptor(file, flags);
+	run->held = file;
+	return ANYCALL_HELD_FD;
+}
+
+long anycall_held_read(struct anycall_run *run, u64 buffer, u64 count,
+		       loff_t offset)
+{
+	void *place = anycall_window_place(run->window, buffer, count);
+
+	if (offset < 0)
+		return -EINVAL;
+	return place ? kernel_read(run->held, place, count, &offset) : -EFAULT;
+}
+
+long anycall_held_close(struct anycall_run *run)
+{
+	struct file *file = run->held;
+
+	run->held = NULL;
+	return close_now(file);
+}

@@ -1,0 +1,324 @@
+// The fused calls give what the plain ones give, refuse what they refuse, and are seen alike.
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/fanotify.h>
+#include <sys/inotify.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+
+#include "tests/kernel/holds.h"
+#include "tests/kernel/programs/inspect.h"
+
+namespace ac::test {
+namespace {
+
+// The errno of each call, or 0; and whether the stat and the open took the shorter way to succeed.
+struct Seen {
+    int stat = 0;
+    int open = 0;
+    int read = 0;
+    bool by_name = false;
+    bool held = false;
+
+    bool operator==(const Seen&) const = default;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Seen& seen) {
+    return stream << "stat " << seen.stat << ", open " << seen.open << ", read " << seen.read
+                  << (seen.by_name ? ", by name" : "") << (seen.held ? ", held" : "");
+}
+
+constexpr Seen both_fused = {.by_name = true, .held = true};
+
+int error_in(int64_t result) { return result < 0 ? static_cast<int>(-result) : 0; }
+
+struct statx status_in(const inspect_window& window) {
+    struct statx status{};
+    memcpy(&status, window.status, sizeof status);
+    return status;
+}
+
+// What a fused stat promises. The other read may have set the access time.
+std::string promised_part(struct statx status) {
+    status.stx_mask &= STATX_BASIC_STATS | STATX_BTIME;
+    status.stx_atime = {};
+    return {reinterpret_cast<const char*>(&status), offsetof(struct statx, stx_mnt_id)};
+}
+
+class Fused : public KernelTest {
+  protected:
+    // BODY runs in a child, in the directory.
+    void inside(const std::function<void()>& body, const anycall_grant& grant = full_grant) {
+        program_ = install_test_program("inspect", grant);
+        in_child([&] {
+            ASSERT_EQ(chdir(dir.path().c_str()), 0);
+            request.dirfd = open(".", O_RDONLY);
+            job_.emplace();
+            body();
+        });
+    }
+
+    inspect_window inspect(const std::string& path, bool fused) const {
+        const Pinned<inspect_window>& job = job_.value();
+        *job = request;
+        job->fused = fused ? 1 : 0;
+        path.copy(job->path, path.size());
+        EXPECT_EQ(job.run(program_).error, 0);
+        return *job;
+    }
+
+    Seen both_ways(const std::string& path) const {
+        SCOPED_TRACE(path);
+        const inspect_window plain = inspect(path, false);
+        const inspect_window fused = inspect(path, true);
+        EXPECT_EQ(fused.stated, plain.stated);
+        EXPECT_EQ(promised_part(status_in(fused)), promised_part(status_in(plain)));
+        const bool held = fused.opened == ANYCALL_HELD_FD;
+        EXPECT_TRUE(held ? plain.opened >= 0 : fused.opened == plain.opened) << fused.opened;
+        EXPECT_EQ(fused.read, plain.read);
+        EXPECT_EQ(memcmp(fused.bytes, plain.bytes, sizeof plain.bytes), 0);
+        EXPECT_EQ(fused.closed, plain.closed);
+        return {error_in(fused.stated), error_in(fused.opened), error_in(fused.read),
+                fused.stated == 0 && (status_in(fused).stx_mask & STATX_MNT_ID) == 0, held};
+    }
+
+    void SetUp() override {
+        KernelTest::SetUp();
+        dir.file("file", "content");
+        dir.file("below/file", "other");
+    }
+
+    inspect_window request = {.open_dirfd = AT_FDCWD,
+                              .stat_flags = AT_SYMLINK_NOFOLLOW | AT_NO_AUTOMOUNT,
+                              .stat_mask = STATX_BASIC_STATS | STATX_BTIME,
+                              .open_flags = O_RDONLY | O_NONBLOCK,
+                              .count = sizeof request.bytes};
+
+  private:
+    ac_program program_{};
+    std::optional<Pinned<inspect_window>> job_;
+};
+
+TEST_F(Fused, EachKindOfFile) {
+    dir.file("empty", "");
+    dir.file("huge", "");
+    dir.symlink("link", "file");
+    dir.symlink("broken", "absent");
+    dir.symlink("loop", "loop");
+    dir.fifo("fifo");
+    inside([&] {
+        ASSERT_EQ(truncate("huge", 1LL << 33), 0);
+        ASSERT_EQ(mknod("zero", S_IFCHR | 0666, 0x105), 0);
+        const timespec times[] = {{12, 34}, {56, 78}};
+        ASSERT_EQ(utimensat(AT_FDCWD, "file", times, 0), 0);
+        const inspect_window first = inspect("file", true);
+        EXPECT_STREQ(first.bytes, "content");
+        EXPECT_EQ(status_in(first).stx_atime.tv_nsec, 34);
+        EXPECT_GT(status_in(inspect("file", true)).stx_atime.tv_sec, 12);
+
+        for (const char* name : {"file", "empty", "huge", "link"}) {
+            EXPECT_EQ(both_ways(name), both_fused);
+        }
+        EXPECT_EQ(both_ways("broken"), (Seen{.open = ENOENT, .by_name = true}));
+        EXPECT_EQ(both_ways("loop"), (Seen{.open = ELOOP, .by_name = true}));
+        EXPECT_EQ(both_ways("fifo"), (Seen{.read = ESPIPE, .by_name = true}));
+        EXPECT_EQ(both_ways("below"), (Seen{.read = EISDIR, .by_name = true}));
+        EXPECT_EQ(both_ways("zero"), (Seen{.by_name = true}));
+        EXPECT_EQ(both_ways("/proc/version"), (Seen{.held = true}));
+        // A regular file that kernel_read would warn of.
+        EXPECT_EQ(both_ways("/proc/self/cmdline"), Seen{});
+    });
+}
+
+TEST_F(Fused, OddNamesAndArguments) {
+    dir.file(std::string(255, 'n'), "longest");
+    inside([&] {
+        EXPECT_EQ(both_ways(std::string(255, 'n')), both_fused);
+        EXPECT_EQ(both_ways(std::string(256, 'n')), (Seen{ENAMETOOLONG, ENAMETOOLONG}));
+        EXPECT_EQ(both_ways("." + std::string(300, '/') + "file"), Seen{});
+        EXPECT_EQ(both_ways("below/file"), (Seen{.held = true}));
+        EXPECT_EQ(both_ways("file/"), (Seen{ENOTDIR, ENOTDIR}));
+        for (const char* name : {"", "absent"}) EXPECT_EQ(both_ways(name), (Seen{ENOENT, ENOENT}));
+        for (const char* name : {".", ".."}) EXPECT_EQ(both_ways(name), (Seen{.read = EISDIR}));
+
+        const inspect_window usual = request;
+        const auto with = [&](auto inspect_window::* field, auto value) {
+            request = usual;
+            request.*field = value;
+            return both_ways("file");
+        };
+        using W = inspect_window;
+        EXPECT_EQ(with(&W::offset, 3), both_fused);
+        EXPECT_EQ(with(&W::count, 0U), both_fused);
+        EXPECT_EQ(with(&W::offset, -1), (Seen{0, 0, EINVAL, true, true}));
+        EXPECT_EQ(with(&W::dirfd, -1), (Seen{.stat = EBADF, .held = true}));
+        EXPECT_EQ(with(&W::dirfd, open("file", O_RDONLY)), (Seen{.stat = ENOTDIR, .held = true}));
+        EXPECT_EQ(with(&W::dirfd, open(".", O_PATH)), (Seen{.held = true}));
+        EXPECT_EQ(with(&W::stat_flags, 0), (Seen{.held = true}));
+        EXPECT_EQ(with(&W::stat_mask, ~0U), (Seen{.stat = EINVAL, .held = true}));
+        EXPECT_EQ(with(&W::open_dirfd, open("below", O_PATH)), (Seen{.by_name = true}));
+        EXPECT_EQ(with(&W::open_flags, O_PATH), (Seen{.read = EBADF, .by_name = true}));
+    });
+}
+
+TEST_F(Fused, PermissionsAndAUserNamespace) {
+    dir.file("secret", "", 0600);
+    dir.directory("below", 0744);
+    inside([&] {
+        ASSERT_EQ(chown("file", nobody, nobody), 0);
+        drop_privileges();
+        EXPECT_EQ(both_ways("secret"), (Seen{.open = EACCES, .by_name = true}));
+
+        ASSERT_EQ(prctl(PR_SET_DUMPABLE, 1), 0);
+        ASSERT_EQ(unshare(CLONE_NEWUSER), 0);
+        std::ofstream("/proc/self/uid_map") << "7 65534 1";
+        EXPECT_EQ(both_ways("file"), both_fused);
+        EXPECT_EQ(status_in(inspect("file", true)).stx_uid, 7);
+
+        request.dirfd = request.open_dirfd = open("below", O_RDONLY);
+        EXPECT_EQ(both_ways("file"), (Seen{EACCES, EACCES}));
+    });
+}
+
+TEST_F(Fused, ALandlockRuleAndAChroot) {
+    dir.symlink("below/up", "../../file");
+    dir.symlink("below/absolute", "/file");
+    inside([&] {
+        confine_to("below");
+        EXPECT_EQ(both_ways("file"), (Seen{.open = EACCES, .by_name = true}));
+        EXPECT_EQ(both_ways("below/file"), (Seen{.held = true}));
+
+        ASSERT_EQ(chroot("below"), 0);
+        ASSERT_EQ(chdir("/"), 0);
+        request.dirfd = open(".", O_RDONLY);
+        for (const char* name : {"up", "absolute", "../file"}) {
+            EXPECT_TRUE(both_ways(name).held);
+            EXPECT_STREQ(inspect(name, true).bytes, "other");
+        }
+        EXPECT_EQ(both_ways(".."), (Seen{.read = EISDIR}));
+    });
+}
+
+TEST_F(Fused, MountPointsAndMountFlags) {
+    dir.file("covered", "");
+    inside([&] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        request.dirfd = open(".", O_RDONLY);
+        ASSERT_EQ(mount("file", "covered", nullptr, MS_BIND, nullptr), 0);
+        ASSERT_EQ(mount("none", "below", "tmpfs", MS_NODEV | MS_NOSYMFOLLOW, nullptr), 0);
+        ASSERT_EQ(mknod("below/zero", S_IFCHR | 0666, 0x105), 0);
+        ASSERT_EQ(symlink("../file", "below/link"), 0);
+
+        EXPECT_EQ(both_ways("covered"), (Seen{.held = true}));
+        EXPECT_EQ(both_ways("below"), (Seen{.read = EISDIR}));
+        EXPECT_NE(status_in(inspect("below", true)).stx_attributes & STATX_ATTR_MOUNT_ROOT, 0);
+        EXPECT_EQ(both_ways("below/zero"), (Seen{.open = EACCES}));
+        EXPECT_EQ(both_ways("below/link"), (Seen{.open = ELOOP}));
+    });
+}
+
+TEST_F(Fused, InotifySeesTheSameEventsEvenIfTheProgramNeverCloses) {
+    inside([&] {
+        const int watch = inotify_init1(IN_NONBLOCK);
+        ASSERT_GE(inotify_add_watch(watch, "file", IN_ALL_EVENTS), 0);
+        const auto events_of = [&](bool fused) {
+            EXPECT_EQ(inspect("file", fused).opened == ANYCALL_HELD_FD, fused);
+            std::vector<uint32_t> masks;
+            for (inotify_event event{}; read(watch, &event, sizeof event) > 0;) {
+                masks.push_back(event.mask);
+            }
+            return masks;
+        };
+        const std::vector<uint32_t> expected = {IN_OPEN, IN_ACCESS, IN_CLOSE_NOWRITE};
+        EXPECT_EQ(events_of(false), expected);
+        EXPECT_EQ(events_of(true), expected);
+        request.leaves_open = 1;
+        EXPECT_EQ(events_of(true), expected);
+    });
+}
+
+TEST_F(Fused, FanotifyCanDenyTheOpenOrTheRead) {
+    inside([&] {
+        const auto denying = [&](uint64_t event) {
+            const UniqueFd group(fanotify_init(FAN_CLASS_CONTENT, O_RDONLY));
+            EXPECT_EQ(fanotify_mark(group.get(), FAN_MARK_ADD, event, AT_FDCWD, "file"), 0);
+            const pid_t judge = start_child([&] {
+                for (int way = 0; way < 2; way++) {
+                    fanotify_event_metadata asked{};
+                    ASSERT_GT(read(group.get(), &asked, sizeof asked), 0);
+                    const fanotify_response answer = {asked.fd, FAN_DENY};
+                    ASSERT_GT(write(group.get(), &answer, sizeof answer), 0);
+                }
+            });
+            const Seen seen = both_ways("file");
+            EXPECT_EQ(finish(judge), 0);
+            return seen;
+        };
+        EXPECT_EQ(denying(FAN_OPEN_PERM), (Seen{.open = EPERM, .by_name = true}));
+        EXPECT_EQ(denying(FAN_ACCESS_PERM), (Seen{0, 0, EPERM, true, true}));
+    });
+}
+
+TEST_F(Fused, AHeldFileNeedsNoDescriptorAndReadsOnlyIntoTheWindow) {
+    inside([&] {
+        set_limit(RLIMIT_NOFILE, 0);
+        EXPECT_EQ(inspect("file", false).opened, -EMFILE);
+        EXPECT_STREQ(inspect("file", true).bytes, "content");
+        EXPECT_EQ(inspect("below", true).opened, -EMFILE);
+
+        request.count = page - offsetof(inspect_window, bytes);
+        EXPECT_EQ(inspect("file", true).read, 7);
+        for (const uint64_t count : {uint64_t{request.count + 1}, UINT64_MAX}) {
+            request.count = count;
+            EXPECT_EQ(inspect("file", true).read, -EFAULT);
+        }
+    });
+}
+
+TEST_F(Fused, EachNeedsThePlainCallsGrant) {
+    const auto without = [](anycall_call call) {
+        anycall_grant grant = full_grant;
+        grant.calls &= ~(1ULL << call);
+        grant.flags = 0;
+        return grant;
+    };
+    inside([&] { EXPECT_EQ(both_ways("file"), (Seen{.stat = EPERM, .held = true})); },
+           without(ANYCALL_NR_statx));
+    inside([&] { EXPECT_EQ(both_ways("file"), (Seen{.open = EPERM, .by_name = true})); },
+           without(ANYCALL_NR_openat));
+    inside(
+        [&] {
+            EXPECT_EQ(both_ways("file"), (Seen{0, 0, EPERM, true, true}));
+            request.open_flags = O_RDONLY | O_TRUNC;
+            EXPECT_EQ(both_ways("file"), (Seen{.open = EPERM, .by_name = true}));
+        },
+        without(ANYCALL_NR_pread64));
+}
+
+// The module's table has a first place for 256 tasks' runs.
+TEST_F(Fused, EachOfVeryManyRunsFindsItsOwnState) {
+    constexpr unsigned count = 260;
+    const ac_program program = register_test_program("inspect");
+    Gate gate(dir / "file", FAN_ACCESS_PERM);
+    std::vector<std::jthread> threads;
+    for (unsigned index = 0; index < count; index++) {
+        threads.emplace_back([&] {
+            const Pinned<inspect_window> job;
+            *job = request;
+            job->fused = 1;
+            (dir / "file").copy(job->path, sizeof job->path);
+            EXPECT_EQ(job.run(program), (Outcome{.kernel_calls = 4}));
+            EXPECT_STREQ(job->bytes, "content");
+        });
+    }
+    EXPECT_TRUE(eventually([] { return module_info().runs == count; }));
+    gate.open();
+}
+
+}  // namespace
+}  // namespace ac::test

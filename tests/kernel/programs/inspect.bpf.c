@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+#include "tests/kernel/programs/inspect.h"
+#include "bpf/anycall.h"
+
+AC_INLINE int step(struct ac_run* run, struct inspect_window* job) {
+    struct statx* status = (struct statx*)job->status;
+    if (job->fused) {
+        job->stated =
+            ac_fused_statx(run, job->dirfd, job->path, job->stat_flags, job->stat_mask, status);
+        job->opened = ac_fused_openat(run, job->open_dirfd, job->path, job->open_flags);
+    } else {
+        job->stated = ac_statx(run, job->dirfd, job->path, job->stat_flags, job->stat_mask, status);
+        job->opened = ac_openat(run, job->open_dirfd, job->path, job->open_flags, 0);
+    }
+    if (job->opened < 0) return AC_DONE;
+    job->read = ac_pread(run, (int)job->opened, job->bytes, job->count, job->offset);
+    if (!job->leaves_open) job->closed = ac_close(run, (int)job->opened);
+    return AC_DONE;
+}
+
+AC_READS_WITH(statx, openat, pread64, close)
+AC_PROGRAM(inspect, struct inspect_window, step)
