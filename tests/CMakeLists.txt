@@ -1,5 +1,11 @@
+add_subdirectory(anycall)
 add_subdirectory(du)
 add_subdirectory(kernel)
 add_subdirectory(lsx)
 add_subdirectory(magicgrep)
 add_subdirectory(tarx)
+
+if(ANYCALL_BPF AND ANYCALL_TARX AND NOT ANYCALL_SANITIZE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(install PROPERTIES LABELS host TIMEOUT 120)
+endif()

@@ -6,13 +6,12 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "bench/programs/stopwatch.h"
 #include "bpf/getpid.h"
 #include "bpf/vector.h"
 #include "common/cli/main.h"
+#include "common/run/transition.h"
 #include "common/walk/job.h"
 #include "common/walk/traversal.h"
 
@@ -38,14 +37,6 @@ std::unique_ptr<Engine> engine_in(Mode mode, const std::vector<const JobKind*>& 
 
 void print_row(size_t size, const std::vector<Work>& entries) {
     fmt::print("{}\t{:.4f}\n", size, fmt::join(race(entries), "\t"));
-}
-
-// The coarse clock is in the vDSO whatever the machine's clock source.
-void time_transition() {
-    timespec now{};
-    fmt::print("calls\tsystem call\tvDSO\n");
-    print_row(1, {[&] { syscall(SYS_clock_gettime, CLOCK_MONOTONIC_COARSE, &now); },
-                  [&] { clock_gettime(CLOCK_MONOTONIC_COARSE, &now); }});
 }
 
 // What a process pays before its first run, and after its last.
@@ -162,7 +153,7 @@ void time_readdirplus(std::span<char*> paths) {
 int run(std::span<char*> arguments) {
     const std::string_view name = arguments.size() < 2 ? "" : arguments[1];
     if (name == "transition") {
-        time_transition();
+        fmt::print("calls\tsystem call\tvDSO\n1\t{:.4f}\n", fmt::join(time_a_transition(), "\t"));
     } else if (name == "setup") {
         time_setup();
     } else if (name == "getpid") {

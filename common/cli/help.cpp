@@ -42,14 +42,14 @@ class GnuFormatter : public CLI::Formatter {
     }
 };
 
+}  // namespace
+
 std::string value_text(const Option& option) {
     const std::string name(option.value_name);
     if (name.empty()) return "";
     if (option.takes == Takes::optional_value) return "[=" + name + "]";
     return (option.names.find("--") == std::string_view::npos ? " " : "=") + name;
 }
-
-}  // namespace
 
 std::string help_text(const About& about, const std::vector<Option>& options) {
     CLI::App app;

@@ -4,6 +4,9 @@
 
 namespace ac {
 
+// What follows an option's names, such as "=SIZE".
+std::string value_text(const Option& option);
+
 // The text of --help.
 std::string help_text(const About& about, const std::vector<Option>& options);
 

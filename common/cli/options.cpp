@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "common/cli/help.h"
+#include "common/cli/manual.h"
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
 #include "common/io/output.h"
@@ -120,6 +121,21 @@ void Options::add_help_and_version() {
     flag("--help", "print this help and exit", [this] { answer(help_text(*about_, options_)); });
     flag("--version", "print the version and exit",
          [this] { answer(std::string(about_->name) + " " ANYCALL_VERSION "\n"); });
+    own_ = true;
+    value("--generate", "WHAT",
+          "print the man page, or completions for bash, zsh or fish, and exit",
+          [this](const Given& given) { generate(given); });
+    offer("man bash zsh fish");
+}
+
+void Options::generate(const Given& given) const {
+    const std::string_view what = given.value;
+    if (what == "man") answer(man_page(*about_, options_));
+    if (what == "bash") answer(bash_completion(*about_, options_));
+    if (what == "zsh") answer(zsh_completion(*about_, options_));
+    if (what == "fish") answer(fish_completion(*about_, options_));
+    throw UsageError("invalid --generate value " + quote_value(what) +
+                     ": give man, bash, zsh or fish");
 }
 
 std::vector<std::string_view> Options::parse(std::span<char*> arguments) {

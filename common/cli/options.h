@@ -30,7 +30,8 @@ struct Option {
     std::string_view value_name;
     std::string_view help;  // empty for an option that --help leaves out
     std::function<void(const Given&)> apply;
-    bool own;  // see Options::own_options
+    bool own;                  // see Options::own_options
+    std::string_view choices;  // for completion, with spaces between
 };
 
 // The text around the options in --help.
@@ -39,9 +40,10 @@ struct About {
     std::string_view usage;
     std::string_view summary;
     std::string_view details;
+    std::string_view commands;  // what the first operand may be, with spaces between
 };
 
-// Thrown once --help or --version has been printed.
+// Thrown once --help, --version or --generate has printed its text.
 struct Answered {};
 
 class Options {
@@ -60,6 +62,9 @@ class Options {
                Apply apply);
     void optional_value(std::string_view names, std::string_view value_name, std::string_view help,
                         Apply apply);
+
+    // The values that a shell should offer for the last option.
+    void offer(std::string_view choices) { options_.back().choices = choices; }
 
     // Options added from here on are ours and not GNU's. They must be spelled in full, so they
     // change the meaning of no GNU abbreviation.
@@ -80,6 +85,7 @@ class Options {
 
   private:
     void add_help_and_version();
+    void generate(const Given& given) const;
 
     std::optional<About> about_;
     std::vector<Option> options_;

@@ -38,6 +38,7 @@ void add_run_options(Options& options, RunOptions& run, bool (*is_gnu_mode)(std:
                   [&run, is_gnu_mode](const Given& given) {
                       if (is_gnu_mode == nullptr || !is_gnu_mode(given.value)) set_mode(run, given);
                   });
+    options.offer("auto anycall uring burst sys libc");
     options.value("--threads", "N",
                   "use at most N threads (default: $ANYCALL_THREADS, or by the number of CPUs; "
                   "one in sys and libc)",

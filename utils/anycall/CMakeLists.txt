@@ -14,8 +14,9 @@ configure_file(policy.toml ${PROJECT_BINARY_DIR}/share/anycall/policy.toml COPYO
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
                             PROPERTIES OBJECT_DEPENDS "${objects}")
 
-add_executable(anycall main.cpp call_text.cpp events.cpp loader.cpp module.cpp policy.cpp status.cpp
-               trace.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+add_executable(anycall
+  advise.cpp call_graph.cpp call_text.cpp child.cpp events.cpp loader.cpp main.cpp module.cpp
+  policy.cpp status.cpp trace.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
 target_include_directories(anycall SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY})
 # Optimising the parser would take longer than all that it ever parses.
 set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0)

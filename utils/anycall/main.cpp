@@ -9,6 +9,7 @@
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
 #include "common/io/output.h"
+#include "utils/anycall/advise.h"
 #include "utils/anycall/loader.h"
 #include "utils/anycall/module.h"
 #include "utils/anycall/policy.h"
@@ -30,10 +31,14 @@ constexpr About about = {
                     say whether load would accept the policy, and what it would grant
   stats             show each program's runs, calls, transitions saved, refusals and pins
   trace -- COMMAND [ARGUMENT]...
-                    run COMMAND, and print its kernel calls as strace would)",
+                    run COMMAND, and print its kernel calls as strace would
+  advise -- COMMAND [ARGUMENT]...
+                    run COMMAND under strace, and say whether an AnyCall would help it)",
     .details =
-        "load, unload and trace need root. Exit status is 0, or 1 after an error; trace passes on\n"
-        "that of COMMAND.\n",
+        "load, unload and trace need root. Exit status is 0, or 1 after an error; trace and "
+        "advise\n"
+        "pass on that of COMMAND.\n",
+    .commands = "status load unload policy stats trace advise",
 };
 
 using Words = std::span<const std::string_view>;
@@ -42,6 +47,7 @@ struct Settings {
     std::string module;
     std::optional<std::string> policy;
     std::string output;
+    std::string graph;
 };
 
 // A program to be registered, or to be removed if it has no grant.
@@ -138,6 +144,11 @@ int print(std::string_view text) {
 
 int perform(std::string_view command, Words operands, const Settings& settings) {
     if (settings.policy && command != "load") throw UsageError("--policy is for load");
+    if (!settings.graph.empty() && command != "advise") throw UsageError("--graph is for advise");
+    if (command == "advise") {
+        if (operands.empty()) throw UsageError("no command to advise on");
+        return advise(operands, settings.output, settings.graph);
+    }
     if (command == "policy") {
         if (operands.size() < 2 || operands[0] != "check") {
             throw UsageError("give 'policy check FILE'");
@@ -173,11 +184,13 @@ int administer(std::span<char*> arguments) {
     options.value("--policy", "FILE",
                   "the policy for load (default: /etc/anycall/policy.toml, if that exists)",
                   [&](const Given& given) { settings.policy = given.value; });
-    options.value("-o,--output", "FILE", "where trace writes (default: standard error)",
+    options.value("-o,--output", "FILE", "where trace or advise writes (default: standard error)",
                   [&](const Given& given) { settings.output = given.value; });
+    options.value("--graph", "FILE", "where advise writes its graph of calls, for Graphviz",
+                  [&](const Given& given) { settings.graph = given.value; });
     const std::vector<std::string_view> words = options.parse(arguments);
     if (words.empty()) {
-        throw UsageError("no command: give status, load, unload, policy, stats or trace");
+        throw UsageError("no command: give status, load, unload, policy, stats, trace or advise");
     }
     return perform(words[0], Words(words).subspan(1), settings);
 }

@@ -12,7 +12,11 @@ namespace {
 constexpr About about = {
     .name = "lsx",
     .usage = "[OPTION]... [FILE]...",
-    .summary = "List each FILE, or the current directory, exactly as GNU ls does.",
+    .summary = R"(List each FILE, or the current directory, exactly as GNU ls does.
+
+  lsx -lR /usr
+  lsx -lhS --dir-size
+  lsx --json | jq .name)",
     .details = R"(WHEN is always (the default), auto (on a terminal) or never.
 SIZE is a number, a unit or both: K, M, G... are powers of 1024, and KB, MB, GB... of 1000.
 The environment may set LS_COLORS, QUOTING_STYLE, TIME_STYLE, LS_BLOCK_SIZE, COLUMNS and TABSIZE.

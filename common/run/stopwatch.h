@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-namespace ac::bench {
+namespace ac {
 
 using Work = std::function<void()>;
 
@@ -41,4 +41,4 @@ inline std::vector<double> race(const std::vector<Work>& entries) {
     return medians;
 }
 
-}  // namespace ac::bench
+}  // namespace ac

@@ -1,0 +1,41 @@
+# `cmake --install`: the commands, their man pages and completions, and the manual.
+include(GNUInstallDirs)
+
+set(data ${CMAKE_INSTALL_DATADIR})
+foreach(command anycall du-ac lsx magicgrep tarx)
+  if(NOT TARGET ${command})
+    continue()
+  endif()
+  install(TARGETS ${command})
+  set(kinds man bash zsh fish)
+  set(files man/man1/${command}.1 bash-completion/completions/${command}
+            zsh/site-functions/_${command} fish/vendor_completions.d/${command}.fish)
+  foreach(kind file IN ZIP_LISTS kinds files)
+    set(made ${PROJECT_BINARY_DIR}/share/${file})
+    cmake_path(GET file PARENT_PATH directory)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${directory})
+    add_custom_command(OUTPUT ${made} DEPENDS ${command}
+                       COMMAND ${CMAKE_COMMAND} -E env --unset=TAR_OPTIONS
+                               $<TARGET_FILE:${command}> --generate=${kind} > ${made})
+    list(APPEND manuals ${made})
+    install(FILES ${made} DESTINATION ${data}/${directory})
+  endforeach()
+endforeach()
+add_custom_target(manuals ALL DEPENDS ${manuals})
+
+# One entry in PATH puts these in GNU's place.
+set(links ${CMAKE_INSTALL_LIBEXECDIR}/anycall)
+file(RELATIVE_PATH to_bin ${CMAKE_INSTALL_FULL_LIBEXECDIR}/anycall ${CMAKE_INSTALL_FULL_BINDIR})
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
+file(CREATE_LINK ${to_bin}/du-ac ${PROJECT_BINARY_DIR}/links/du SYMBOLIC)
+file(CREATE_LINK ${to_bin}/lsx ${PROJECT_BINARY_DIR}/links/ls SYMBOLIC)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ DESTINATION ${links})
+
+install(FILES README.md LICENSE LICENSE.GPL-2.0 DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+if(TARGET anycall)
+  install(FILES utils/anycall/policy.toml DESTINATION ${data}/anycall)
+  # `anycall load` looks for it there, from its own directory.
+  set(modules lib/modules/${CMAKE_HOST_SYSTEM_VERSION})
+  install(FILES ${PROJECT_BINARY_DIR}/${modules}/anycall.ko DESTINATION ${modules} OPTIONAL)
+endif()

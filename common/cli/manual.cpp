@@ -1,0 +1,70 @@
+#include "common/cli/manual.h"
+
+#include <algorithm>
+
+#include "common/cli/help.h"
+
+namespace ac {
+namespace {
+
+// Hyphens and quotes stay ASCII, so that what is shown can be typed.
+std::string roff(std::string_view text) {
+    std::string out = text.starts_with('.') ? "\\&" : "";
+    for (const char c : text) {
+        switch (c) {
+            case '\\': out += "\\e"; break;
+            case '-': out += "\\-"; break;
+            case '\'': out += "\\(aq"; break;
+            case '`': out += "\\(ga"; break;
+            case '~': out += "\\(ti"; break;
+            case '^': out += "\\(ha"; break;
+            default: out += c;
+        }
+    }
+    return out;
+}
+
+// Indented lines are examples, and keep their layout.
+std::string roff_paragraphs(std::string_view text) {
+    std::string out;
+    bool in_example = false;
+    while (!text.empty()) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        if (in_example != line.starts_with("  ")) out += in_example ? ".EE\n" : ".EX\n";
+        in_example = line.starts_with("  ");
+        out += line.empty() ? ".PP\n" : roff(line) + "\n";
+    }
+    return in_example ? out + ".EE\n" : out;
+}
+
+std::string roff_options(const std::vector<Option>& options, bool own) {
+    std::string out;
+    for (const Option& option : options) {
+        if (option.help.empty() || option.own != own) continue;
+        std::string_view before = ".TP\n";
+        for (const std::string_view name : split_at_commas(option.names)) {
+            out.append(before).append("\\fB").append(roff(name)).append("\\fR");
+            before = ", ";
+        }
+        out.append(value_text(option)).append("\n").append(roff(option.help)).append("\n");
+    }
+    return out;
+}
+
+}  // namespace
+
+std::string man_page(const About& about, const std::vector<Option>& options) {
+    const std::string name = roff(about.name);
+    std::string title(about.summary.substr(0, about.summary.find('.')));
+    title[0] = static_cast<char>(tolower(title[0]));
+    return ".TH " + std::string(about.name) + " 1 \"\" \"AnyCall utilities\"\n.nh\n.ad l\n" +
+           ".SH NAME\n" + name + " \\- " + roff(title) + "\n.SH SYNOPSIS\n.B " + name + "\n" +
+           roff(about.usage) + "\n.SH DESCRIPTION\n" + roff_paragraphs(about.summary) +
+           ".SH OPTIONS\n" + roff_options(options, false) +
+           ".SS Options that must be spelled in full\n" + roff_options(options, true) +
+           ".SH NOTES\n" + roff_paragraphs(about.details) +
+           ".SH SEE ALSO\nThe manual in share/doc/anycall, under the same prefix as this page.\n";
+}
+
+}  // namespace ac
