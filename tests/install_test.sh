@@ -50,9 +50,9 @@ in_zsh() {
 for command in anycall du-ac lsx magicgrep tarx; do
   page=$prefix/share/man/man1/$command.1
   expect '' groff -man -ww -z "$page"
-  groff -man -Tascii -P-cbou "$page" >page
+  groff -man -Tascii -P-cbou "$page" >shown
   for option in $($command --help | grep -E '^ {2,6}-' | cut -c1-30 | grep -oE -- '--[a-z-]+'); do
-    grep -qF -- "$option" page || expect "$option" echo "nothing, in the page of $command"
+    grep -qF -- "$option" shown || expect "$option" echo "nothing, in the page of $command"
   done
   expect --version in_bash $command --versi
   expect --version in_fish "$command --versi"
