@@ -306,6 +306,7 @@ TEST_F(Fused, EachOfVeryManyRunsFindsItsOwnState) {
     const ac_program program = register_test_program("inspect");
     Gate gate(dir / "file", FAN_ACCESS_PERM);
     std::vector<std::jthread> threads;
+    threads.reserve(count);
     for (unsigned index = 0; index < count; index++) {
         threads.emplace_back([&] {
             const Pinned<inspect_window> job;
