@@ -87,6 +87,6 @@ long anycall_status_by_name(struct anycall_run *run, int dirfd, u64 name,
 		result = describe(&fd_file(directory)->f_path, run->name, length,
 				  mask, status);
 	fdput(directory);
-	/* The system call knows how to try again. */
-	return result == -ESTALE ? ANYCALL_UNFUSED : result;
+	/* The system call can try again, and can automount a missing name. */
+	return result == -ESTALE || result == -ENOENT ? ANYCALL_UNFUSED : result;
 }
