@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 // libc-style calls: kernel calls in eBPF, system calls natively. Pointers must lie in the window.
 // An error is a negative errno. After -EINTR nothing was done: close what the item opened and
-// return AC_AGAIN.
+// return AC_AGAIN. Only close differs: it has given up the descriptor even then.
 #pragma once
 
 #include "bpf/portable.h"
@@ -9,6 +9,7 @@
 #ifdef __bpf__
 #include <linux/fcntl.h>
 #include <linux/stat.h>
+enum { SEEK_SET = 0, SEEK_CUR = 1, SEEK_END = 2, SEEK_DATA = 3, SEEK_HOLE = 4 };
 #else
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -58,6 +59,14 @@ AC_INLINE long ac_pread(struct ac_run* run, int fd, void* buffer, __u64 count, _
     return AC_CALL(run, pread64, fd, ac_address(run, buffer), count, offset);
 }
 
+AC_INLINE long ac_read(struct ac_run* run, int fd, void* buffer, __u64 count) {
+    return AC_CALL(run, read, fd, ac_address(run, buffer), count);
+}
+
+AC_INLINE long ac_lseek(struct ac_run* run, int fd, __s64 offset, int whence) {
+    return AC_CALL(run, lseek, fd, offset, whence);
+}
+
 AC_INLINE long ac_getdents(struct ac_run* run, int fd, void* buffer, __u32 size) {
     return AC_CALL(run, getdents64, fd, ac_address(run, buffer), size);
 }
@@ -75,6 +84,12 @@ AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int fla
     // glibc's, which has a way round kernels that lack the call.
     return ac_count(run, statx(dirfd, path, flags, mask, status));
 #endif
+}
+
+AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
+    // The empty path must lie in the window too, and is read before the reply is written.
+    status->stx_mask = 0;
+    return ac_statx(run, fd, (const char*)status, AT_EMPTY_PATH, mask, status);
 }
 
 // Opens a file that the item will only pread and close. In the kernel, it may need no descriptor.

@@ -50,6 +50,18 @@ AC_INLINE long ac_unlinkat(struct ac_run* run, int dirfd, const char* path, int 
     return AC_CALL(run, unlinkat, dirfd, ac_address(run, path), flags);
 }
 
+AC_INLINE long ac_renameat(struct ac_run* run, int old_dirfd, const char* old_path, int dirfd,
+                           const char* path, __u32 flags) {
+    return AC_CALL(run, renameat2, old_dirfd, ac_address(run, old_path), dirfd,
+                   ac_address(run, path), flags);
+}
+
+AC_INLINE long ac_write(struct ac_run* run, int fd, const void* buffer, __u64 count) {
+    return AC_CALL(run, write, fd, ac_address(run, buffer), count);
+}
+
+AC_INLINE long ac_fsync(struct ac_run* run, int fd) { return AC_CALL(run, fsync, fd); }
+
 AC_INLINE long ac_pwrite(struct ac_run* run, int fd, __u64 address, __u64 count, __s64 offset) {
     return AC_CALL(run, pwrite64, fd, address, count, offset);
 }

@@ -51,7 +51,7 @@ AC_INLINE int describe_step(struct ac_run* run, struct walk_window* window,
         directory->state = WALK_LEAVE;
         return AC_NEXT;
     }
-    const struct walk_record* record = walk_record_at(window, directory->next_record);
+    const struct ac_record* record = walk_record_at(window, directory->next_record);
     if (record->offset == END_OFFSET) directory->at_end = true;
     directory->next_record += record->length;
     return AC_NEXT;

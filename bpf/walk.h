@@ -8,6 +8,7 @@
 #pragma once
 
 #include "bpf/program.h"
+#include "bpf/record.h"
 
 enum {
     WALK_MAX_DIRECTORIES = 512,
@@ -19,9 +20,7 @@ enum {
     WALK_TARGET_BYTES = 4096,
     // A directory whose records fill this is big: the driver shares its names among the threads.
     WALK_READ_BYTES = 32 * 1024,
-    WALK_SHORTEST_RECORD = 24,
-    WALK_LONGEST_RECORD = 1048,  // FUSE allows names of 1024 bytes
-    WALK_NONE = 0xffff,          // as an index
+    WALK_NONE = 0xffff,  // as an index
 };
 
 enum walk_flags {
@@ -46,15 +45,6 @@ struct walk_request {
     __u32 stat_types;  // a bit for each d_type that gets a status
     __u32 stat_mask;   // the STATX_* fields that matter
     __u32 time;        // the walk_time to return
-};
-
-// As getdents64 writes it.
-struct walk_record {
-    __u64 ino;
-    __s64 offset;
-    __u16 length;
-    __u8 type;
-    char name[5];  // and onwards, to a NUL
 };
 
 enum walk_entry_flags {
@@ -169,7 +159,7 @@ struct walk_window {
     __u32 budget;
     struct walk_directory directories[WALK_MAX_DIRECTORIES];
     struct walk_entry entries[WALK_MAX_ENTRIES];
-    char names[WALK_NAME_BYTES + sizeof(struct walk_record)];
+    char names[WALK_NAME_BYTES + sizeof(struct ac_record)];
     char text[WALK_TEXT_BYTES];
     struct walk_attribute_list attribute_list;
 };

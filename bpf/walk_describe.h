@@ -11,17 +11,13 @@ enum walk_outcome { WALK_DESCRIBED, WALK_INTERRUPTED, WALK_NO_ROOM };
 // d_type values, which are also the top four bits of a mode.
 enum { WALK_UNKNOWN = 0, WALK_DIR = 4, WALK_REG = 8, WALK_LNK = 10 };
 
-AC_INLINE struct walk_record* walk_record_at(struct walk_window* window, __u32 offset) {
-    return (struct walk_record*)&window->names[ac_index(offset, WALK_NAME_BYTES) & ~7ULL];
-}
-
-AC_INLINE bool walk_is_dot_or_dotdot(const char* name) {
-    return name[0] == '.' && (name[1] == 0 || (name[1] == '.' && name[2] == 0));
+AC_INLINE struct ac_record* walk_record_at(struct walk_window* window, __u32 offset) {
+    return ac_record_at(window->names, offset, WALK_NAME_BYTES);
 }
 
 AC_INLINE bool walk_leaves_out(__u32 flags, const char* name) {
     if (name[0] != '.' || (flags & WALK_OPERANDS)) return false;
-    return !(flags & (walk_is_dot_or_dotdot(name) ? WALK_DOTS : WALK_HIDDEN));
+    return !(flags & (ac_is_dot_or_dotdot(name) ? WALK_DOTS : WALK_HIDDEN));
 }
 
 AC_INLINE __u32 walk_device(__u32 major_number, __u32 minor_number) {
@@ -116,7 +112,7 @@ AC_INLINE bool walk_try_to_sum(struct walk_directory* directory, const struct wa
 // Describes the record at directory->next_record, and leaves it to the caller to move past it.
 AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_directory* directory) {
     struct walk_window* window = (struct walk_window*)run->window;
-    const struct walk_record* record = walk_record_at(window, directory->next_record);
+    const struct ac_record* record = walk_record_at(window, directory->next_record);
     const __u32 flags = window->request.flags;
     if (walk_leaves_out(flags, record->name)) return WALK_DESCRIBED;
     if (window->entry_count >= WALK_MAX_ENTRIES ||
@@ -128,7 +124,7 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
     __builtin_memset(entry, 0, sizeof *entry);
     entry->ino = record->ino;
     entry->type = record->type;
-    entry->name = directory->next_record + (__u32)offsetof(struct walk_record, name);
+    entry->name = directory->next_record + (__u32)offsetof(struct ac_record, name);
     entry->text = window->text_bytes;
     entry->directory = WALK_NONE;
     if ((window->request.stat_types >> (entry->type & 15) & 1) &&
@@ -147,7 +143,7 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
         return WALK_INTERRUPTED;
     }
     if (type == WALK_DIR && ((flags & WALK_OPERANDS) ||
-                             ((flags & WALK_RECURSE) && !walk_is_dot_or_dotdot(record->name)))) {
+                             ((flags & WALK_RECURSE) && !ac_is_dot_or_dotdot(record->name)))) {
         entry->flags |= WALK_SUBDIRECTORY;
         if (entry->dev != directory->dev) entry->flags |= WALK_BOUNDARY;
     }

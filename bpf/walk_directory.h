@@ -8,7 +8,7 @@
 AC_INLINE bool walk_has_room(const struct walk_window* window) {
     return window->seen < ac_shared(&window->budget) && window->descriptors > 0 &&
            window->directory_count < WALK_MAX_DIRECTORIES &&
-           window->entry_count < WALK_MAX_ENTRIES - WALK_READ_BYTES / WALK_SHORTEST_RECORD &&
+           window->entry_count < WALK_MAX_ENTRIES - WALK_READ_BYTES / (int)AC_SHORTEST_RECORD &&
            window->name_bytes <= WALK_NAME_BYTES - WALK_READ_BYTES &&
            window->text_bytes < WALK_TEXT_BYTES / 2;
 }
@@ -37,7 +37,7 @@ AC_INLINE long walk_open(struct ac_run* run, struct walk_directory* directory, i
 AC_INLINE __u32 walk_read_room(const struct walk_directory* directory) {
     const __u32 most = directory->borrowed ? WALK_NAME_BYTES : WALK_READ_BYTES;
     const __u32 used = directory->end_record - directory->first_record;
-    return used + WALK_LONGEST_RECORD > most ? 0 : most - used;
+    return used + AC_LONGEST_RECORD > most ? 0 : most - used;
 }
 
 // Takes what a read gave: a count of bytes, 0 at the end, or a negative errno.

@@ -1,12 +1,13 @@
-# cmake -DROOT=... -DSOURCE=... -DOUTPUT=... -P HashProgram.cmake
+# cmake -DDIRECTORIES=... -DSOURCE=... -DOUTPUT=... -P HashProgram.cmake
 #
-# Writes AC_HASH: a hash of SOURCE and of every project header that it includes, in either of its
-# builds. It goes by the text alone, so builds with different compilers agree.
+# Writes AC_HASH: a hash of the definitions in OUTPUT.definitions, of SOURCE, and of every header
+# beside it or in DIRECTORIES that it includes, in either of its builds. It goes by the text alone,
+# so builds with different compilers agree.
 cmake_minimum_required(VERSION 3.25)
 
 set(pending ${SOURCE})
 set(seen "")
-set(digests "")
+file(READ ${OUTPUT}.definitions digests)
 set(dependencies "")
 while(pending)
   list(POP_FRONT pending file)
@@ -19,19 +20,21 @@ while(pending)
   string(REPLACE " " "\\ " escaped "${file}")
   string(APPEND dependencies " ${escaped}")
 
-  file(STRINGS ${file} includes REGEX "^#include \"")
-  list(TRANSFORM includes REPLACE "^#include \"([^\"]+)\".*" "\\1")
-  cmake_path(GET file PARENT_PATH directory)
+  file(STRINGS ${file} lines REGEX "^[ \t]*#[ \t]*include")
+  cmake_path(GET file PARENT_PATH beside)
+  string(REGEX MATCHALL "include[ \t]*[\"<][^\">]+" includes "${lines}")
+  list(TRANSFORM includes REPLACE "^include[ \t]*[\"<]" "")
   foreach(include IN LISTS includes)
-    if(EXISTS ${directory}/${include})
-      list(APPEND pending ${directory}/${include})
-    else()
-      list(APPEND pending ${ROOT}/${include})
-    endif()
+    foreach(directory IN LISTS beside DIRECTORIES)
+      cmake_path(ABSOLUTE_PATH include BASE_DIRECTORY ${directory} NORMALIZE OUTPUT_VARIABLE found)
+      if(EXISTS ${found})
+        list(APPEND pending ${found})
+      endif()
+    endforeach()
   endforeach()
 endwhile()
 
-string(SHA256 hash ${digests})
+string(SHA256 hash "${digests}")
 string(SUBSTRING ${hash} 0 16 hash)
 file(WRITE ${OUTPUT} "#define AC_HASH 0x${hash}\n")
 string(REPLACE " " "\\ " escaped "${OUTPUT}")

@@ -1,42 +1,63 @@
-# Programs: one C file, compiled both natively and to eBPF.
+# Programs: one C file, compiled both natively and to eBPF. This file is installed with the kit.
 
-set(ANYCALL_BPF_FLAGS -target bpf -mcpu=v3 -std=gnu17 -O2 -g -Wall -Wextra
-    -fno-stack-protector -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=
-    -I${PROJECT_SOURCE_DIR} -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE})
-if(ANYCALL_WERROR)
-  list(APPEND ANYCALL_BPF_FLAGS -Werror)
-endif()
+find_program(ANYCALL_CLANG NAMES clang-19 clang-20 clang-21 clang-18 clang-17 clang-16 clang)
+find_path(ANYCALL_LIBBPF_INCLUDE_DIR bpf/bpf_helpers.h)
 
-add_custom_target(program_hashes)
-
-# Compiles SOURCE to the eBPF object OUTPUT. Further arguments go to clang.
+# Compiles SOURCE to the eBPF object OUTPUT. Further arguments go to clang, as does ANYCALL_BPF_FLAGS.
 function(anycall_bpf_object output source)
   add_custom_command(OUTPUT ${output}
-    COMMAND ${BPF_CLANG} ${ANYCALL_BPF_FLAGS} ${ARGN} -MD -MF ${output}.d -c ${source} -o ${output}
-    DEPENDS ${source} DEPFILE ${output}.d WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
+    COMMAND ${ANYCALL_CLANG} -target bpf -mcpu=v3 -std=gnu17 -O2 -g -Wall -Wextra
+            -fno-stack-protector -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= ${ANYCALL_BPF_FLAGS} ${ARGN}
+            -idirafter ${ANYCALL_LIBBPF_INCLUDE_DIR}
+            -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE}
+            -MD -MF ${output}.d -c ${source} -o ${output}
+    DEPENDS ${source} DEPFILE ${output}.d WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
 
-# From NAME.bpf.c, makes the library NAME_program for the tools, and the object that the anycall
-# command carries. Both get the same AC_HASH.
+# anycall_program(NAME [SOURCE])
+#
+# From SOURCE, by default NAME.bpf.c, makes the library NAME_program, which is the native twin, and
+# NAME.bpf.o for `anycall load`. Both get the library's include directories and definitions, and one
+# AC_HASH. Without clang or libbpf's headers there is only the twin.
 function(anycall_program name)
-  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.bpf.c)
+  string(LENGTH "${name}" length)
+  if(NOT name MATCHES "^[a-z_][a-z0-9_]*$" OR length GREATER 31)
+    message(FATAL_ERROR "A program's name is up to 31 small letters, digits and _, not '${name}'")
+  endif()
+  set(source ${name}.bpf.c)
+  if(ARGC GREATER 1)
+    set(source ${ARGV1})
+  endif()
+  cmake_path(ABSOLUTE_PATH source)
+  set(twin ${name}_program)
+  set(directories $<TARGET_PROPERTY:${twin},INCLUDE_DIRECTORIES>)
+  set(definitions $<TARGET_PROPERTY:${twin},COMPILE_DEFINITIONS>)
+
   set(hash ${CMAKE_CURRENT_BINARY_DIR}/${name}.hash.h)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HashProgram.cmake)
+  # The generator touches this file only when its content changes.
+  file(GENERATE OUTPUT ${hash}.definitions CONTENT "${definitions}")
   add_custom_command(OUTPUT ${hash}
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DSOURCE=${source} -DOUTPUT=${hash}
+    COMMAND ${CMAKE_COMMAND} "-DDIRECTORIES=${directories}" -DSOURCE=${source} -DOUTPUT=${hash}
             -P ${script}
-    DEPENDS ${source} ${script} DEPFILE ${hash}.d VERBATIM)
+    DEPENDS ${source} ${script} ${hash}.definitions DEPFILE ${hash}.d VERBATIM)
   add_custom_target(${name}_hash DEPENDS ${hash})
-  add_dependencies(program_hashes ${name}_hash)
-  add_library(${name}_program STATIC ${source})
-  add_dependencies(${name}_program ${name}_hash)
-  target_compile_options(${name}_program PRIVATE -include ${hash})
 
-  if(ANYCALL_BPF)
-    set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.bpf.o)
-    anycall_bpf_object(${object} ${source} -include ${hash})
-    add_custom_target(${name}_bpf DEPENDS ${object})
-    add_dependencies(${name}_bpf ${name}_hash)
-    set_property(GLOBAL APPEND PROPERTY ANYCALL_PROGRAMS ${name})
+  add_library(${twin} STATIC ${source})
+  add_dependencies(${twin} ${name}_hash)
+  set_target_properties(${twin} PROPERTIES C_STANDARD 17 POSITION_INDEPENDENT_CODE ON)
+  target_link_libraries(${twin} PUBLIC anycall::headers)
+  target_compile_definitions(${twin} PRIVATE _GNU_SOURCE)
+  target_compile_options(${twin} PRIVATE -include ${hash})
+
+  if(NOT ANYCALL_CLANG OR NOT ANYCALL_LIBBPF_INCLUDE_DIR)
+    message(STATUS "No clang or libbpf headers: '${name}' will run only natively")
+    return()
   endif()
+  set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.bpf.o)
+  anycall_bpf_object(${object} ${source} -include ${hash}
+    "-I$<JOIN:${directories},$<SEMICOLON>-I>" "-D$<JOIN:${definitions},$<SEMICOLON>-D>")
+  add_custom_target(${name}_bpf ALL DEPENDS ${object})
+  add_dependencies(${name}_bpf ${name}_hash)
 endfunction()

@@ -29,6 +29,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
 endif()
 if(ANYCALL_WERROR)
   add_compile_options(-Werror)
+  set(ANYCALL_BPF_FLAGS -Werror)
 endif()
 if(ANYCALL_SANITIZE)
   add_compile_options(-fsanitize=${ANYCALL_SANITIZE} -fno-sanitize-recover=all

@@ -1,5 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The module for the running kernel, where that can have one. scripts/vm builds the VM's own.
+option(ANYCALL_MODULE "Build the module for the running kernel" ON)
+if(NOT ANYCALL_MODULE)
+  return()
+endif()
+
 set(release ${CMAKE_HOST_SYSTEM_VERSION})
 set(headers /lib/modules/${release}/build)
 find_program(PAHOLE pahole)

@@ -16,7 +16,7 @@ enum anycall_call {
 enum anycall_effect {
 	ANYCALL_READS,
 	ANYCALL_OPENS,		/* its A_OPEN_FLAGS decide */
-	ANYCALL_WRITES,		/* creates, changes or removes a file */
+	ANYCALL_WRITES,		/* creates, changes or removes a file, or sends */
 };
 
 enum anycall_argument {

@@ -1,6 +1,8 @@
 #!/bin/bash
 # install_test.sh BUILD: what `cmake --install` leaves must work from wherever it is moved.
 set -euo pipefail
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/expect.sh"
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT
 DESTDIR=$place/staged cmake --install "$1" --prefix '/any prefix' >/dev/null
@@ -9,24 +11,11 @@ mv "$place/staged/any prefix" "$prefix"
 rmdir "$place/staged"
 cd "$place"
 
-# expect TEXT COMMAND...
-expect() {
-  local got
-  got=$("${@:2}" 2>&1) || true
-  [[ $got == "$1" ]] || { echo "FAILED: ${*:2} gave '$got', not '$1'" >&2 && exit 1; }
-}
-
-mkdir tree out
-echo '#!/bin/sh' >tree/script
-tar -czf a.tgz tree
-gnu_total=$(du -s tree)
+expect_tools_to_work "$prefix/bin"
 PATH=$prefix/libexec/anycall:$prefix/bin:$PATH
 expect "$prefix/bin/du-ac" realpath "$(command -v du)"
 expect "$prefix/bin/lsx" realpath "$(command -v ls)"
-expect "$gnu_total" du -s tree
-expect '' tarx xf a.tgz -C out
-expect script ls out/tree
-expect out/tree/script magicgrep --magic '#!' out
+mkdir out
 anycall policy check "$prefix/share/anycall/policy.toml" >/dev/null
 
 # The words that each shell offers at the end of a line.
@@ -52,7 +41,7 @@ for command in anycall du-ac lsx magicgrep tarx; do
   expect '' groff -man -ww -z "$page"
   groff -man -Tascii -P-cbou "$page" >shown
   for option in $($command --help | grep -E '^ {2,6}-' | cut -c1-30 | grep -oE -- '--[a-z-]+'); do
-    grep -qF -- "$option" shown || expect "$option" echo "nothing, in the page of $command"
+    grep -qF -- "$option" shown || fail "the page of $command lacks $option"
   done
   expect --version in_bash $command --versi
   expect --version in_fish "$command --versi"

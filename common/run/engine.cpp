@@ -65,12 +65,8 @@ void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {
     std::shared_ptr<const Device> device;
     if (mode == Mode::anycall) {
         device = std::make_shared<const Device>();
-        const uint32_t caller = device->check_caller();
+        device->check_caller(!automatic_);
         for (const JobKind* kind : kinds) device->check_program(*kind->program);
-        if (automatic_ && (caller & ANYCALL_CALLER_TRACED) != 0) {
-            throw Unavailable({mode, "this process is traced, and the tracer would miss its calls",
-                               "ask for the mode by name to run it there all the same"});
-        }
         device_ = device;
     }
     // A filter may kill a process that tries io_uring, and would not see the calls made through it.

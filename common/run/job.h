@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <memory>
 
-#include "bpf/program.h"
+#include "libanycall/device.h"
 
 namespace ac {
 
-struct Counts {
-    uint64_t transitions = 0;   // times that the job entered the kernel
-    uint64_t kernel_calls = 0;  // operations that it had the kernel do
+struct Counts : ac_counts {
+    Counts() : ac_counts{} {}
 
     // For a call that is both. Passes its result on.
     template <typename T>

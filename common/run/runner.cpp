@@ -21,7 +21,7 @@ Runner::~Runner() {
 
 void Runner::pin() {
     const auto device = engine_.device_.lock();
-    if (device) pinned_ = device->pin(window_, *kind_.program);
+    if (device) pinned_ = device->pin(window_, kind_.program);
     mode_ = device ? Mode::anycall : Mode::burst;
 }
 
@@ -44,7 +44,7 @@ void Runner::run() {
         case Mode::uring: uring_->run(window_.data(), counts); break;
         case Mode::sys: kind_.sys(window_.data(), counts); break;
         case Mode::libc: kind_.libc(window_.data(), counts); break;
-        default: run_natively(counts);
+        default: ac_run_natively(kind_.program, window_.data(), &counts);
     }
     engine_.transitions_ += counts.transitions;
     engine_.kernel_calls_ += counts.kernel_calls;
@@ -61,15 +61,7 @@ void Runner::run_in_kernel(Counts& counts) {
     // The programs were unloaded, or a policy or audit rules came. The native twin resumes the
     // same window.
     mode_ = Mode::burst;
-    run_natively(counts);
-}
-
-void Runner::run_natively(Counts& counts) {
-    __u64 calls = 0;
-    while (kind_.program->run(window_.data(), &calls) == AC_AGAIN) {
-    }
-    counts.transitions += calls;
-    counts.kernel_calls += calls;
+    ac_run_natively(kind_.program, window_.data(), &counts);
 }
 
 }  // namespace ac

@@ -31,7 +31,6 @@ class Runner {
     void pin();
     void move_on_if_worthwhile();
     void run_in_kernel(Counts& counts);
-    void run_natively(Counts& counts);
 
     Engine& engine_;
     const JobKind& kind_;

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t part_names = 1024;
 constexpr size_t part_bytes = WALK_NAME_BYTES / 2;
 
-constexpr uint32_t record_header = offsetof(walk_record, name);
+constexpr uint32_t record_header = offsetof(ac_record, name);
 
 constexpr size_t gnu_batch = 100'000;
 constexpr size_t gnu_most_unsorted = 10'000;
@@ -58,7 +58,7 @@ PartPtr Scanner::parts_for(const Part& like, const std::shared_ptr<Names>& names
         part.first_input_ = static_cast<uint32_t>(first);
         const size_t most = std::min(end, first + part_names);
         for (size_t bytes = 0; first < most && bytes < part_bytes; first++) {
-            bytes += sizeof(walk_record) + 8 + names->list[first].length;
+            bytes += sizeof(ac_record) + 8 + names->list[first].length;
         }
         part.end_input_ = static_cast<uint32_t>(first);
         link = &part.next;
@@ -222,7 +222,7 @@ void Scanner::finish(Part& part) {
 
 void Scanner::take_records(const walk_directory& record, Names& names) const {
     for (uint32_t at = record.next_record; at < record.end_record;) {
-        const walk_record& one = *walk_record_at(&window_, at);
+        const ac_record& one = *walk_record_at(&window_, at);
         const char* name = &window_.names[at + record_header];
         if (!walk_leaves_out(request_.flags, name)) names.add(one.ino, one.type, name);
         at += one.length;

@@ -1,6 +1,10 @@
-# The paper's small programs behave alike natively and in the kernel.
-anycall_test(programs_test HOST VM SOURCES programs_test.cpp
-  LIBRARIES common getpid_program vector_close_program vector_open_program)
+anycall_program(tour programs/tour.bpf.c)
+set_target_properties(tour_program PROPERTIES UNITY_BUILD OFF)
+add_dependencies(program_hashes tour_hash)
+
+# The paper's small programs, and the kit, behave alike natively and in the kernel.
+anycall_test(programs_test HOST VM SOURCES library_test.cpp programs_test.cpp
+  LIBRARIES common getpid_program tour_program)
 
 add_library(system_call_count STATIC EXCLUDE_FROM_ALL system_call_count.cpp)
 target_link_libraries(system_call_count PUBLIC test_support)
@@ -12,7 +16,7 @@ endif()
 # Checking a policy needs no module, so the sanitizers see it too.
 if(TARGET programs_test)
   target_sources(programs_test PRIVATE policy_test.cpp)
-  add_dependencies(programs_test anycall)
+  add_dependencies(programs_test anycall tour_bpf)
 endif()
 
 # test_object(NAME SOURCE [FLAG...]): an eBPF object that kernel_test can load by NAME.
@@ -20,12 +24,12 @@ set(objects "")
 function(test_object name source)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.bpf.o)
   cmake_path(ABSOLUTE_PATH source)
-  anycall_bpf_object(${object} ${source} -DAC_HASH=0x1 ${ARGN})
+  anycall_bpf_object(${object} ${source} -I${PROJECT_SOURCE_DIR} -DAC_HASH=0x1 ${ARGN})
   set(objects ${objects} ${object} PARENT_SCOPE)
 endfunction()
 
 foreach(name admission close_then_open declared each_call each_kfunc fences inspect leaky
-        list_names mapping stubborn)
+        list_names mapping stubborn unmasked)
   test_object(${name} programs/${name}.bpf.c)
 endforeach()
 foreach(fault bare_user_pointer forged_mapping missing_null_check missing_unmap out_of_bounds
@@ -44,12 +48,13 @@ add_custom_target(kernel_test_objects DEPENDS ${objects})
 
 anycall_test(kernel_test VM
   SOURCES admin_test.cpp admission_test.cpp authority_test.cpp confinement_test.cpp fixture.cpp
-          fused_test.cpp grant_test.cpp holds.cpp ioctl_test.cpp leak_test.cpp magicgrep_test.cpp
-          monitor_test.cpp pin_test.cpp run_test.cpp watchdog_test.cpp xattr_test.cpp
+          fused_test.cpp grant_test.cpp holds.cpp ioctl_test.cpp job_test.cpp leak_test.cpp
+          magicgrep_test.cpp monitor_test.cpp pin_test.cpp run_test.cpp watchdog_test.cpp
+          xattr_test.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
-  LIBRARIES magicgrep_core getpid_program unpack_program vector_close_program vector_open_program
-            system_call_count ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY}
-            $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
+          ${PROJECT_SOURCE_DIR}/utils/anycall/verifier_log.cpp
+  LIBRARIES magicgrep_core getpid_program unpack_program system_call_count ${BPF_LIBRARY}
+            ${ELF_LIBRARY} ${ZLIB_LIBRARY} $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
   TOOLS anycall du-ac lsx magicgrep kernel_test_objects)
 
 if(TARGET kernel_test AND TARGET tarx)

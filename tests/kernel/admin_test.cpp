@@ -77,6 +77,26 @@ TEST_F(Admin, WithoutTheModule) {
     EXPECT_EQ(anycall({"unload"}), Result{});
 }
 
+TEST_F(Admin, StatusSaysWhyTheLastLoadFailedUntilOneSucceeds) {
+    ASSERT_EQ(anycall({"unload"}), Result{});
+    const Result failed = anycall({"load", "--module", dir / "absent.ko"});
+    EXPECT_EQ(failed.status, 1);
+    EXPECT_THAT(status(), HasSubstr("the last load failed: cannot load '" + dir / "absent.ko"));
+    ASSERT_EQ(anycall({"load"}), Result{});
+    EXPECT_THAT(status(), Not(HasSubstr("failed")));
+}
+
+TEST_F(Admin, StatusSaysWhyThereIsNoModule) {
+    ASSERT_EQ(anycall({"unload"}), Result{});
+    // Away from its build, and with modprobe in an empty tree.
+    dir.file("bin/anycall", read_file(tool("anycall")), 0755);
+    Command command = {.argv = {dir / "bin/anycall", "status"},
+                       .environment = {"MODPROBE_OPTIONS=-d " + dir.path()}};
+    EXPECT_THAT(run(command).out, HasSubstr("there is no module for Linux"));
+    command.argv[1] = "load";
+    EXPECT_THAT(run(command).err, HasSubstr("there is no module for Linux"));
+}
+
 TEST_F(Admin, LoadAndUnloadNeedRoot) {
     const uint32_t before = module_info().programs;
     for (const char* command : {"load", "unload"}) {
@@ -90,7 +110,7 @@ TEST_F(Admin, LoadAndUnloadNeedRoot) {
 TEST_F(Admin, UnloadsAndLoadsAgainAndAgain) {
     for (int round = 0; round < 3; round++) {
         ASSERT_EQ(anycall({"unload"}), Result{});
-        EXPECT_FALSE(module_is_loaded());
+        EXPECT_FALSE(ac_module_is_loaded());
         EXPECT_NE(access(ANYCALL_DEVICE, F_OK), 0);
         ASSERT_EQ(anycall({"load"}), Result{});
         EXPECT_EQ(run(scripts.search({"--mode=anycall"})).out, scripts.matches);
@@ -123,7 +143,7 @@ TEST_F(Admin, UnloadingWaitsForRunningToolsAndAutoCarriesOn) {
     EXPECT_THAT(failed.err, HasSubstr("'magic' is not registered"));
 
     EXPECT_EQ(unloading.finish(), Result{});
-    EXPECT_FALSE(module_is_loaded());
+    EXPECT_FALSE(ac_module_is_loaded());
 }
 
 }  // namespace

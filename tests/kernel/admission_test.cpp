@@ -38,6 +38,17 @@ TEST_F(Admission, VerifierRejectsAnAccessOutOfBounds) {
     EXPECT_THAT(verdict_on("out_of_bounds"), HasSubstr("mem_size=64 off=64 size=1"));
 }
 
+TEST_F(Admission, ARejectionNamesItsSourceLine) {
+    EXPECT_THAT(verdict_on("out_of_bounds"),
+                HasSubstr("rejected it at mapping.bpf.c:20: if (bytes) bytes[SIZE] = 1;\n"));
+}
+
+TEST_F(Admission, ARejectionInsideTheKitNamesTheAuthorsLine) {
+    EXPECT_THAT(
+        verdict_on("unmasked"),
+        testing::ContainsRegex("rejected it at unmasked.bpf.c:[0-9]+: window->word = ac_load"));
+}
+
 TEST_F(Admission, VerifierRejectsAMissingUnmap) {
     EXPECT_THAT(verdict_on("missing_unmap"), HasSubstr("Unreleased reference"));
 }

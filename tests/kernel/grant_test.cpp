@@ -151,7 +151,7 @@ TEST_F(Grants, AUsersProcessesShareOneLimitOnPins) {
     const Window two_pages(2 * page);
     const Device device;
     EXPECT_EQ(pin_for_getpid(device, Window(5 * page)), EDQUOT);
-    const uint32_t first = device.pin(Window(3 * page), getpid_program);
+    const uint32_t first = device.pin(Window(3 * page), &getpid_program);
     in_child([&] {
         EXPECT_EQ(pin_for_getpid(Device(), two_pages), EDQUOT);
         EXPECT_EQ(pin_for_getpid(Device(), Window(page)), 0);

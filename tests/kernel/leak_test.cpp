@@ -12,6 +12,8 @@
 
 #include "bpf/getpid.h"
 #include "bpf/magic.h"
+#include "bpf/readdirplus.h"
+#include "bpf/vector_stat.h"
 #include "bpf/walk.h"
 #include "tests/kernel/fixture.h"
 #include "utils/magicgrep/patterns.h"
@@ -163,6 +165,29 @@ TEST_F(Leaks, TheWalksReplyEqualsTheNativeOneToo) {
             status->stx_mnt_id = 0;
         });
         EXPECT_EQ(job->seen, 8);
+    });
+}
+
+TEST_F(Leaks, SoDoTheLibrarysReplies) {
+    in_child([&] {
+        ASSERT_EQ(chdir(dir.path().c_str()), 0);
+        const Pinned<vector_stat_window> stats;
+        request_opens(stats->paths, names);
+        stats->paths.flags = AT_SYMLINK_NOFOLLOW;
+        stats->mask = STATX_BASIC_STATS;
+        expect_native_reply(stats, vector_stat_program);
+
+        const Pinned<readdirplus_window> listing;
+        listing->fd = open(".", O_RDONLY);
+        listing->read_bytes = UINT32_MAX;
+        expect_native_reply(listing, readdirplus_program, [](readdirplus_window& native) {
+            lseek(native.fd, 0, SEEK_SET);
+            for (readdirplus_entry& entry : native.entries) {
+                entry.status.stx_mask &= ~STATX_MNT_ID;
+                entry.status.stx_mnt_id = 0;
+            }
+        });
+        EXPECT_EQ(listing->count, 7);
     });
 }
 

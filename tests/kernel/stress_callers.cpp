@@ -99,7 +99,7 @@ bool junk_in_requests(Random& random) {
     const Window window(program.window_size);
     if (chroot(".") != 0) _exit(126);
     become_some_user(random.below(3));
-    const uint32_t id = device.pin(window, program);
+    const uint32_t id = device.pin(window, &program);
     close_range(0, kept - 1, 0);
     close_range(kept + 1, ~0U, 0);
     for (int fd = 0; fd < 12; fd++) open(fd % 2 == 0 ? "." : "a", fd % 2 == 0 ? O_RDONLY : O_RDWR);

@@ -14,6 +14,7 @@
 #include "common/cli/options.h"
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
+#include "utils/anycall/verifier_log.h"
 
 namespace ac::admin {
 namespace {
@@ -30,17 +31,6 @@ int collect_warning(libbpf_print_level level, const char* format, va_list argume
         free(text);
     }
     return 0;
-}
-
-// The end of the log, where the reason is.
-std::string log_tail() {
-    constexpr int lines = 25;
-    size_t start = library_log.find_last_not_of('\n');
-    library_log.erase(start + 1);
-    for (int line = 0; line < lines && start != std::string::npos && start > 0; line++) {
-        start = library_log.rfind('\n', start - 1);
-    }
-    return library_log.empty() ? "" : "\n" + library_log.substr(start + 1);
 }
 
 // AC_PROGRAM names its function NAME_0xHASH.
@@ -141,7 +131,7 @@ void check_calls(const bpf_program* program) {
 
 Object open_object(std::string_view bytes) {
     Object object(bpf_object__open_mem(bytes.data(), bytes.size(), nullptr), bpf_object__close);
-    if (!object) throw Error("it is not an eBPF object" + log_tail());
+    if (!object) throw Error("it is not an eBPF object" + tail_of(library_log));
     return object;
 }
 
@@ -163,8 +153,9 @@ Verified verify_object(std::string_view bytes) {
     const anycall_program_id id = needs_of(object, bytes).id;
     if (const int result = bpf_object__load(object.get()); result != 0) {
         const bool judged = library_log.find("PROG LOAD LOG") != std::string::npos;
-        throw Error((judged ? "the verifier rejected it" : with_cause("libbpf failed", -result)) +
-                    log_tail());
+        throw Error((judged ? "the verifier rejected it" + rejected_line(library_log)
+                            : with_cause("libbpf failed", -result)) +
+                    tail_of(library_log));
     }
     const bpf_program* program = bpf_object__next_program(object.get(), nullptr);
     check_calls(program);

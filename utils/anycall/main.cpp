@@ -10,6 +10,7 @@
 #include "common/io/diagnostics.h"
 #include "common/io/output.h"
 #include "utils/anycall/advise.h"
+#include "utils/anycall/load_record.h"
 #include "utils/anycall/loader.h"
 #include "utils/anycall/module.h"
 #include "utils/anycall/policy.h"
@@ -99,7 +100,7 @@ std::optional<std::string> installed_policy() {
 void load(const Settings& settings, Words files) {
     const std::vector<Candidate> candidates =
         judge(files, settings.policy ? settings.policy : installed_policy());
-    if (!module_is_loaded()) insert_module(settings.module);
+    if (!ac_module_is_loaded()) insert_module(settings.module);
 
     std::vector<UniqueFd> programs;
     std::vector<anycall_entry> entries;
@@ -108,6 +109,16 @@ void load(const Settings& settings, Words files) {
         entries.push_back({{needs.id, programs.back().get()}, grant.value_or(anycall_grant{})});
     }
     install(Device(), entries);
+}
+
+void load_built_in(const Settings& settings) {
+    try {
+        load(settings, {});
+        forget_load_failure();
+    } catch (const std::exception& error) {
+        record_load_failure(error.what());
+        throw;
+    }
 }
 
 std::string grants_text(const std::vector<Candidate>& candidates) {
@@ -127,7 +138,8 @@ std::string grants_text(const std::vector<Candidate>& candidates) {
 }
 
 void unload() {
-    if (!module_is_loaded()) return;
+    forget_load_failure();
+    if (!ac_module_is_loaded()) return;
     {
         const Device device;
         for (const anycall_program_id& id : device.programs()) unregister_program(device, id);
@@ -162,7 +174,7 @@ int perform(std::string_view command, Words operands, const Settings& settings) 
     }
     if (command == "load") {
         require_root(command);
-        load(settings, operands);
+        operands.empty() ? load_built_in(settings) : load(settings, operands);
         return 0;
     }
     if (command != "unload" && command != "status" && command != "stats") {

@@ -3,18 +3,19 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <chrono>
 #include <filesystem>
 #include <thread>
+#include <vector>
 
 #include "common/format/quote.h"
 #include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
-#include "common/run/device.h"
+#include "libanycall/device.h"
 
 namespace ac::admin {
 namespace {
@@ -23,26 +24,50 @@ using namespace std::chrono_literals;
 
 constexpr auto removal_patience = 15s;
 
+constexpr const char* signing_advice = "under Secure Boot or lockdown, the module must be signed";
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+std::string kernel_release() {
+    utsname system{};
+    uname(&system);
+    return system.release;
+}
+
 std::string module_beside_command() {
     std::error_code ignored;
     const auto prefix = std::filesystem::read_symlink("/proc/self/exe", ignored) / "../..";
     return prefix.lexically_normal() / "lib/modules" / kernel_release() / "anycall.ko";
 }
 
-bool modprobe() {
-    std::array<const char*, 4> words = {"/sbin/modprobe", "-q", "anycall", nullptr};
+// Nothing if it succeeds, or else the first line that it prints.
+std::optional<std::string> modprobe_complaint(std::vector<const char*> words) {
+    words.insert(words.begin(), "/sbin/modprobe");
+    words.push_back(nullptr);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) return with_cause("cannot make a pipe", errno);
+    const UniqueFd reader(ends[0]);
+    UniqueFd writer(ends[1]);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, writer.get(), STDERR_FILENO);
     pid_t child = 0;
-    int status = 0;
-    return posix_spawn(&child, words[0], nullptr, nullptr, const_cast<char**>(words.data()),
-                       environ) == 0 &&
-           waitpid(child, &status, 0) == child && status == 0;
+    const int error =
+        posix_spawn(&child, words[0], &actions, nullptr, const_cast<char**>(words.data()), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) return with_cause("cannot run modprobe", error);
+    writer.reset();
+    std::string said;
+    read_all(reader.get(), said);
+    if (int status = 0; waitpid(child, &status, 0) == child && status == 0) return std::nullopt;
+    return said.substr(0, said.find('\n'));
 }
 
 std::string advice_for(int error) {
     switch (error) {
         case EKEYREJECTED:
         case ENOKEY:
-        case EPERM: return "; under Secure Boot or lockdown, the module must be signed";
+        case EPERM: return std::string("; ") + signing_advice;
         case ENOEXEC: return "; it must be built for Linux " + kernel_release();
         case ENOSYS: return "; this kernel takes no modules";
         default: return "; 'dmesg' may say more";
@@ -60,14 +85,31 @@ void insert_file(const std::string& path) {
 
 }  // namespace
 
+std::string why_there_is_no_module() {
+    if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) return obstacle.cause;
+    if (exists(module_beside_command()) || !modprobe_complaint({"--dry-run", "anycall"})) return "";
+
+    const std::string none = "there is no module for Linux " + kernel_release();
+    const std::string dkms = "/var/lib/dkms/anycall/" ANYCALL_VERSION;
+    if (!exists("/lib/modules/" + kernel_release() + "/build/Makefile")) {
+        return none + ", because its headers are missing; install them" +
+               (exists(dkms) ? "" : " and pahole, and build again or install anycall-dkms");
+    }
+    if (!exists(dkms)) return none + "; install pahole, and build again or install anycall-dkms";
+    const std::string log = dkms + "/build/make.log";
+    return none + (exists(log) ? ", because DKMS could not build it; see " + log : "") +
+           "; 'dpkg-reconfigure anycall-dkms' builds and loads it";
+}
+
 void insert_module(const std::string& path) {
-    if (const std::string cause = why_kernel_is_too_old(); !cause.empty()) throw Error(cause);
-    const std::string beside = module_beside_command();
-    if (!path.empty() || access(beside.c_str(), F_OK) == 0) {
-        insert_file(path.empty() ? beside : path);
-    } else if (!modprobe()) {
-        throw Error("no module for Linux " + kernel_release() + " at " + quote_name(beside) +
-                    " or from modprobe; install this kernel's headers and pahole, and build again");
+    if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) throw Error(obstacle.cause);
+    if (const std::string file = path.empty() ? module_beside_command() : path;
+        !path.empty() || exists(file)) {
+        insert_file(file);
+    } else if (const std::string cause = why_there_is_no_module(); !cause.empty()) {
+        throw Error(cause);
+    } else if (const auto said = modprobe_complaint({"anycall"})) {
+        throw Error(*said + "; " + signing_advice + ", and otherwise 'dmesg' may say more");
     }
 }
 

@@ -8,6 +8,8 @@
 #include "bpf/walk.h"
 #include "common/run/engine.h"
 #include "common/run/ring.h"
+#include "utils/anycall/load_record.h"
+#include "utils/anycall/module.h"
 
 namespace ac::admin {
 namespace {
@@ -29,8 +31,18 @@ std::string module_text() {
             "programs:{}\n",
             info.runs, info.windows, info.pinned_bytes / 1024, names.empty() ? " none" : names);
     } catch (const Unavailable&) {
-        return module_is_loaded() ? "module: loaded, but out of reach\n" : "module: not loaded\n";
+        return ac_module_is_loaded() ? "module: loaded, but out of reach\n"
+                                     : "module: not loaded\n";
     }
+}
+
+std::string trouble_text() {
+    if (const std::string cause = ac_module_is_loaded() ? "" : why_there_is_no_module();
+        !cause.empty()) {
+        return "  " + cause + "\n";
+    }
+    const std::string cause = last_load_failure();
+    return cause.empty() ? "" : "  the last load failed: " + cause + "\n";
 }
 
 // Makes the very choice that the tool would make.
@@ -50,7 +62,7 @@ std::string tool_text(std::string_view tool, const JobKind& job) {
 }  // namespace
 
 std::string status_text() {
-    std::string text = module_text();
+    std::string text = module_text() + trouble_text();
     text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring});
     text += tool_text("du-ac", {.program = &walk_program});
     text += "lsx: as du-ac, but a small listing stays in burst\n";
@@ -58,7 +70,7 @@ std::string status_text() {
 }
 
 std::string stats_text() {
-    if (!module_is_loaded()) throw Error("the module is not loaded");
+    if (!ac_module_is_loaded()) throw Error("the module is not loaded");
     const auto row = [](const auto&... cells) {
         return fmt::format("{:<14} {:>9} {:>12} {:>12} {:>8} {:>12} {:>7} {:>10}\n", cells...);
     };

@@ -24,7 +24,7 @@ std::string lines_for(const std::vector<KernelCall>& calls, uint32_t first_task)
 }  // namespace
 
 int trace(std::span<const std::string_view> command, const std::string& output) {
-    if (!module_is_loaded()) throw Error("the module is not loaded");
+    if (!ac_module_is_loaded()) throw Error("the module is not loaded");
     const UniqueFd file = create_report(output);
     HeldChild child(command);
     CallEvents events(child.pid());

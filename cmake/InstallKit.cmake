@@ -1,0 +1,27 @@
+# `cmake --install`, for those who write programs: headers, libanycall, and the ways to find them.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/anycall)
+install(FILES bpf/anycall.h bpf/calls.h bpf/calls_socket.h bpf/calls_write.h bpf/native_paths.h
+              bpf/native_xattr.h bpf/portable.h bpf/program.h bpf/record.h
+        DESTINATION ${include_root}/bpf)
+install(FILES kernel/calls.h kernel/kfuncs.h kernel/signature.h kernel/uapi.h
+        DESTINATION ${include_root}/kernel)
+install(FILES libanycall/device.h libanycall/files.h libanycall/job.h
+        DESTINATION ${include_root}/libanycall)
+install(TARGETS anycall_headers libanycall EXPORT kit INCLUDES DESTINATION ${include_root})
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/anycall)
+set(version_file ${PROJECT_BINARY_DIR}/kit/anycall-config-version.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion)
+install(EXPORT kit NAMESPACE anycall:: FILE Targets.cmake DESTINATION ${package})
+install(FILES cmake/anycall-config.cmake cmake/HashProgram.cmake cmake/Programs.cmake ${version_file}
+        DESTINATION ${package})
+
+# Its paths are relative, so that the prefix can be moved.
+file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/anycall.pc.in kit/anycall.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/kit/anycall.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+install(DIRECTORY examples/disk_usage examples/echo DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)

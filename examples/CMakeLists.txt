@@ -1,0 +1,6 @@
+# Each example is a project of its own, for the installed kit. They are here for clang-tidy.
+set(CMAKE_UNITY_BUILD OFF)
+file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/anycall-config.cmake)
+add_subdirectory(disk_usage)
+add_subdirectory(echo)
+add_dependencies(program_hashes disk_usage_hash echo_hash)

@@ -1,0 +1,12 @@
+set(CMAKE_UNITY_BUILD OFF)
+
+add_library(libanycall STATIC device.c files.c job.c window.c)
+add_library(anycall::anycall ALIAS libanycall)
+set_target_properties(libanycall PROPERTIES OUTPUT_NAME anycall EXPORT_NAME anycall
+                      POSITION_INDEPENDENT_CODE ON)
+target_link_libraries(libanycall PUBLIC anycall::headers)
+# The ready-made programs' native twins travel inside it.
+foreach(name readdirplus vector_close vector_open vector_stat)
+  target_sources(libanycall PRIVATE $<TARGET_OBJECTS:${name}_program>)
+  add_dependencies(libanycall ${name}_program)
+endforeach()

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What the shell tests share.
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# expect TEXT COMMAND...: it prints exactly that, on stdout and stderr together.
+expect() {
+  local got
+  got=$("${@:2}" 2>&1) || true
+  [[ $got == "$1" ]] || fail "${*:2} gave '$got', not '$1'"
+}
+
+# expect_in TEXT COMMAND...: it prints that among other things.
+expect_in() {
+  local got
+  got=$("${@:2}" 2>&1) || true
+  [[ $got == *"$1"* ]] || fail "${*:2} gave '$got', without '$1'"
+}
+
+# expect_tools_to_work BIN: the four tools in that directory, each in the best mode that it finds.
+expect_tools_to_work() (
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
+  cd "$work" || exit
+  mkdir tree out
+  echo '#!/bin/sh' >tree/script
+  tar -czf a.tgz tree
+  expect "$(/usr/bin/du -s tree)" "$1/du-ac" -s tree
+  expect '' "$1/tarx" xf a.tgz -C out
+  expect script "$1/lsx" out/tree
+  expect out/tree/script "$1/magicgrep" --magic '#!' out
+)
