@@ -8,6 +8,7 @@ PATH=$PATH:/usr/sbin:/sbin
 build_packages=(g++ make cmake clang-19 libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev
   liburing-dev libisal-dev liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev)
 bench_packages=(hyperfine jq gnuplot-nox perl time libarchive-tools libisal2 pigz xz-utils zstd)
+debian_packages=(build-essential debhelper)
 vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod xz-utils libelf1 libssl3)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
