@@ -7,6 +7,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <limits>
+
 #include "common/cli/main.h"
 
 namespace ac {
@@ -38,6 +40,14 @@ void move_to_another_cpu(std::thread& thread) {
 }
 
 }  // namespace
+
+bool has_waited_for_storage() {
+    constexpr long many = 16;
+    thread_local long before = std::numeric_limits<long>::max();
+    rusage usage{};
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw - std::exchange(before, usage.ru_nvcsw) >= many;
+}
 
 Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
            std::function<void(Runner&)> work)

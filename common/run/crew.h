@@ -9,6 +9,10 @@
 
 namespace ac {
 
+// Whether this thread has slept far more often than locks could explain, since it last asked. The
+// cache is cold then, or the file system remote, and more threads overlap the waits.
+bool has_waited_for_storage();
+
 // The threads that help the calling one. They start only when work is waiting for them, so a small
 // job has none, and one that cannot get a thread or a runner simply goes with fewer.
 class Crew {

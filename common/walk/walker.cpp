@@ -1,9 +1,6 @@
 #include "common/walk/walker.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
-#include <limits>
 #include <ranges>
 
 #include "common/walk/job.h"
@@ -17,17 +14,6 @@ constexpr size_t most_roots = 128;
 // one such job is worth a thread, and should not wait long for it.
 constexpr unsigned short_budget = 256;
 constexpr unsigned full_budget = 2048;
-
-// Whether this thread has slept far more often than the walker's own lock could explain, since it
-// last asked. The cache is cold then, or the file system remote, and more threads overlap the
-// waits.
-bool has_waited_for_storage() {
-    constexpr long many = 16;
-    thread_local long before = std::numeric_limits<long>::max();
-    rusage usage{};
-    getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nvcsw - std::exchange(before, usage.ru_nvcsw) >= many;
-}
 
 }  // namespace
 

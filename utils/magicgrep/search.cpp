@@ -63,9 +63,17 @@ class Search {
     void work(Runner& runner) {
         Chunk chunk(runner, *rules_, settings_.chunk);
         while (const auto ticket = take_paths(chunk)) {
+            const bool watch = may_want_more_threads(chunk);
+            if (watch) has_waited_for_storage();
             chunk.scan();
+            if (watch && has_waited_for_storage()) has_waited_ = true;
             in_order_.submit(*ticket, findings_of(chunk));
         }
+    }
+
+    // Asking costs two system calls, which a small chunk would feel.
+    bool may_want_more_threads(const Chunk& chunk) const {
+        return chunk.size() >= 64 && threads_ > engine_.threads() && !has_waited_;
     }
 
     // Returns the chunk's place in the order, or nothing at the end of the input.
@@ -74,7 +82,7 @@ class Search {
         const std::lock_guard lock(input_mutex_);
         source_.fill(chunk);
         if (chunk.empty()) return std::nullopt;
-        if (!chunk.has_room()) crew_.grow();
+        if (!chunk.has_room()) crew_.grow(has_waited_);
         return next_ticket_++;
     }
 
@@ -122,7 +130,8 @@ class Search {
     const std::unique_ptr<magic_rules> rules_ = compiled(settings_.patterns);
     Engine engine_{settings_.run, PathSource::jobs_for(settings_)};
     const std::unique_ptr<Runner> runner_ = engine_.runner(scan_job);
-    const unsigned threads_ = affordable(engine_.threads());
+    const unsigned threads_ = affordable(engine_.threads_when_waiting(engine_.threads()));
+    std::atomic<bool> has_waited_ = false;
 
     std::mutex input_mutex_;
     PathSource source_{settings_, engine_, threads_* descriptors_per_thread};
