@@ -130,15 +130,29 @@ summarise() {
     floor_ms: ($floor)}" --arg job "$1" --arg baseline "$2"
 }
 
-# judge_anycall TOOL MODE BOUND: after a race. The bound is for the VM where transitions are cheap.
+# judge_anycall TOOL ARGUMENTS BOUND MODE...: after a race, sets anycall beside those modes. The
+# bound is for the VM where transitions are cheap. There the modes are close, so they race again run
+# by run, on ARGUMENTS, which must make a job long enough for the start of a process not to hide it.
 judge_anycall() {
-  [[ ${contest[*]} == *--mode=anycall* && ${contest[*]} == *--mode=$2* ]] || return 0
-  local text="$1: anycall over $2" speed="${median[$1 --mode=$2]} / ${median[$1 --mode=anycall]}"
-  if [[ ${BENCH_SETTING-} == *pti=off && ! ${BENCH_QUICK-} ]]; then
-    target "$text" "$speed" '>=' "$3"
-  else
-    figure "$text" "$speed" ×
+  [[ ${contest[*]} == *--mode=anycall* ]] || return 0
+  local mode
+  if [[ ${BENCH_SETTING-} != *pti=off || ${BENCH_QUICK-} ]]; then
+    for mode in "${@:4}"; do
+      [[ ${contest[*]} != *--mode=$mode* ]] ||
+        figure "$1: anycall over $mode" "${median[$1 --mode=$mode]} / ${median[$1 --mode=anycall]}" ×
+    done
+    return
   fi
+  local contest=()
+  for mode in "${@:4}" anycall; do
+    bash -c "${before_each:-:}; $1 --mode=$mode $2" >"$work/answer-$mode" || true
+    cmp -s "$work/answer-$4" "$work/answer-$mode" || die "wrong answer from: $1 --mode=$mode $2"
+    contest+=("$mode" "$1 --mode=$mode $2")
+  done
+  rounds=21 runs=1 race "$1, run by run"
+  for mode in "${@:4}"; do
+    target "$1: anycall over $mode" "${median[$mode]} / ${median[anycall]}" '>=' "$3"
+  done
 }
 
 # estimate_anycall TOOL ARGUMENTS: what the mode would save here, where it cannot be timed.
