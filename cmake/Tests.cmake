@@ -42,7 +42,7 @@ function(anycall_test name)
   if(arg_VM AND ANYCALL_BPF AND NOT ANYCALL_SANITIZE)
     add_test(NAME vm.${name}
              COMMAND ${PROJECT_SOURCE_DIR}/scripts/vm --build ${PROJECT_BINARY_DIR} --no-build
-                     --timeout 900 -- env ANYCALL_TEST_MODES=anycall $<TARGET_FILE:${name}>)
+                     --retry --timeout 900 -- env ANYCALL_TEST_MODES=anycall $<TARGET_FILE:${name}>)
     set_tests_properties(vm.${name} PROPERTIES LABELS vm TIMEOUT 960 COST 1000)
   endif()
 endfunction()

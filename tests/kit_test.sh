@@ -76,4 +76,5 @@ expect "$(<total)"$'\ttotal' sh -c 'du -cB1 files/* | tail -n 1'
 
 ANYCALL_MODE=burst check_examples '1200 transitions, natively' ' ([0-9]+) calls in \1 transitions'
 expect '1202 entries' ./with_pkg_config files
-"$project/scripts/vm" --build "$build" --no-build --timeout 400 -- "$project/tests/kit_test.sh" --in-vm "$place"
+"$project/scripts/vm" --build "$build" --no-build --retry --timeout 400 -- \
+  "$project/tests/kit_test.sh" --in-vm "$place"
