@@ -7,10 +7,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 #include "common/format/quote.h"
+#include "common/format/rounding.h"
 #include "common/format/width.h"
 #include "common/io/terminal.h"
 #include "utils/du/report.h"
@@ -151,7 +151,7 @@ class TopReport : public Report {
             whole > 0 ? static_cast<double>(node.amount) / static_cast<double>(whole) : 0;
         text += fmt::format(" {:5.1f}% ", 100 * share);
         const size_t bar = std::min(columns_ / 4, widest_bar);
-        const auto filled = static_cast<size_t>(std::lround(share * static_cast<double>(bar)));
+        const size_t filled = rounded(share * static_cast<double>(bar));
         for (size_t cell = 0; cell < bar; cell++)
             text += cell < filled ? glyphs_.full : glyphs_.empty;
         return text + " ";

@@ -1,9 +1,9 @@
 #include "utils/tarx/cli/checkpoints.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "common/format/character.h"
+#include "common/format/rounding.h"
 #include "common/format/size.h"
 #include "common/io/diagnostics.h"
 #include "utils/tarx/select/words.h"
@@ -90,7 +90,7 @@ std::string Checkpoints::expand(std::string_view text) const {
         switch (text[++at]) {
             case 'u': out += std::to_string(number_); break;
             case 's': out += "read"; break;
-            case 'd': out += std::to_string(std::lround(seconds())); break;
+            case 'd': out += std::to_string(rounded(seconds())); break;
             case 'T': out += "R: " + amount(due_); break;
             default: out += text.substr(at - 1, 2);
         }
