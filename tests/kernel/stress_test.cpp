@@ -3,9 +3,11 @@
 #include "tests/kernel/stress.h"
 
 #include <fmt/core.h>
+#include <linux/perf_event.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -240,10 +242,21 @@ class Score {
         mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
 };
 
+// The kernel patches its scheduler when the first task gets a perf event, and when the last loses
+// it. With each trace that would be a chance for QEMU to run stale code, so one event stays open.
+UniqueFd keep_perf_hooks_on() {
+    perf_event_attr idle = {
+        .type = PERF_TYPE_SOFTWARE, .size = sizeof idle, .config = PERF_COUNT_SW_DUMMY};
+    return UniqueFd(
+        static_cast<int>(syscall(SYS_perf_event_open, &idle, 0, -1, -1, PERF_FLAG_FD_CLOEXEC)));
+}
+
 TEST_F(Stress, LeavesNoWarningNoPinAndNoDescriptor) {
     const unsigned seed = setting("ANYCALL_STRESS_SEED", 1);
     const unsigned seconds = setting("ANYCALL_STRESS_SECONDS", 10);
     fmt::print("seed {}, {} s\n", seed, seconds);
+    const UniqueFd hooks = keep_perf_hooks_on();
+    ASSERT_TRUE(hooks);
 
     std::vector<Act> acts;
     std::vector<std::pair<size_t, size_t>> parts;
