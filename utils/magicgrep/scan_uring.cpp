@@ -1,12 +1,14 @@
 // The uring mode. A batch of files goes through the ring in rounds: open them all into direct
-// descriptors, which skip the descriptor table; weed out FIFOs; read until each has its verdict.
-// Opening into a slot closes what was there.
+// descriptors, which skip the descriptor table, and read until each has its verdict. Opening into a
+// slot closes what was there.
 //
-// io_uring reads from a FIFO or a terminal where pread refuses, and waits despite O_NONBLOCK.
-// fadvise fails on a FIFO, so that is the guard; it also spares a cold disk the read-ahead. A
-// terminal passes it, so paths under /dev and /proc never enter the ring, and a read that is stuck
-// all the same is cancelled. Any file with a surprise gets plain system calls, whose word is final.
+// io_uring reads from a FIFO or a terminal where pread refuses, and waits despite O_NONBLOCK. So
+// the open asks for a regular file. Where the kernel lacks that flag, the guard is one more round,
+// of fadvise, which fails on a FIFO. A terminal passes that, so paths under /dev and /proc never
+// enter the ring, and a read that is stuck all the same is cancelled. Any file with a surprise gets
+// plain system calls, whose word is final.
 #include <fcntl.h>
+#include <linux/openat2.h>
 
 #include <algorithm>
 #include <span>
@@ -26,12 +28,24 @@ constexpr unsigned batch_size = 64;
 // An item's result while it waits for plain system calls.
 constexpr int ask_plainly = MAGIC_MORE + 1;
 
+// OPENAT2_REGULAR and its errno, EFTYPE, are newer than most systems' headers.
+constexpr uint64_t regular_only = uint64_t{1} << 32;
+constexpr int wrong_file_type = 134;
+
 bool may_be_terminal(std::string_view path) {
     return path.starts_with("/dev/") ? !path.starts_with("/dev/shm/") : path.starts_with("/proc/");
 }
 
 class UringScanner : public UringExecutor {
   public:
+    UringScanner() {
+        Counts start_up;
+        io_uring_prep_openat2_direct(ring_.add(0), AT_FDCWD, "/", &how_, 0);
+        ring_.complete(start_up, [this](unsigned, int result) {
+            if (result != -wrong_file_type) how_.flags &= ~regular_only;
+        });
+    }
+
     void run(void* memory, Counts& counts) override {
         auto& window = *static_cast<magic_window*>(memory);
         const unsigned used = std::min(window.count - window.next, ring_.slots());
@@ -70,16 +84,17 @@ class UringScanner : public UringExecutor {
             const char* path = &window.names[items[slot].name];
             items[slot].result = ask_plainly;
             if (may_be_terminal(path)) continue;
-            io_uring_prep_openat_direct(ring_.add(slot), window.directory, path,
-                                        MAGIC_OPEN_FLAGS & ~O_CLOEXEC, 0, slot);
+            io_uring_prep_openat2_direct(ring_.add(slot), window.directory, path, &how_, slot);
             magic_start(&file(slot));
         }
         ring_.complete(counts, go_on_if_done);
 
-        add_for_undecided(items, [](io_uring_sqe* request, int slot) {
-            io_uring_prep_fadvise(request, slot, 0, 0, POSIX_FADV_RANDOM);
-        });
-        ring_.complete(counts, go_on_if_done);
+        if ((how_.flags & regular_only) == 0) {
+            add_for_undecided(items, [](io_uring_sqe* request, int slot) {
+                io_uring_prep_fadvise(request, slot, 0, 0, POSIX_FADV_RANDOM);
+            });
+            ring_.complete(counts, go_on_if_done);
+        }
 
         const auto prepare_read = [&](io_uring_sqe* request, int slot) {
             const magic_read read = magic_next_read(&window.rules, &file(slot));
@@ -100,6 +115,7 @@ class UringScanner : public UringExecutor {
 
     magic_file& file(unsigned slot) { return static_cast<magic_file*>(files_.data())[slot]; }
 
+    open_how how_ = {.flags = (MAGIC_OPEN_FLAGS & ~O_CLOEXEC) | regular_only};
     Window files_{batch_size * sizeof(magic_file)};
     Ring ring_{batch_size};
 };
