@@ -27,7 +27,8 @@ class Extractor {
     uint16_t replace_flag() const;
 
     void file(const Member& member, Spot spot);
-    void fill(const Member& member);
+    bool is_for_kernel_to_copy(const Member& member, int target) const;
+    void fill(const Member& member, int target);
     void hard_link(const Member& member, const Spot& spot);
     void special(const Member& member, const Spot& spot);
 

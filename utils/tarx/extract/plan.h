@@ -48,6 +48,7 @@ class Plan : public Messages {
     void drain();
     // Drains if anything is pending on KEY.
     void settle(uint64_t key);
+    bool has_helpers() const { return writers_.has_helpers(); }
     bool may_have_touched(uint64_t key) const { return touched_.may_have(key); }
     // Whether this run made the symlink with that unpack_identity. When in doubt, yes.
     bool has_planted(uint64_t identity) const { return lost_track_ || planted_.may_have(identity); }

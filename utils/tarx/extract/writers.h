@@ -21,6 +21,7 @@ class Writers {
     // Returns once there is room for another. Only a FULL batch is worth another thread.
     void submit(std::unique_ptr<Batch> batch, bool full);
     void drain();
+    bool has_helpers() const { return helpers_ > 0; }
 
     // The last batch not yet retired that uses KEY, or 0.
     uint64_t last_with(uint64_t key) const;
