@@ -135,10 +135,13 @@ void Engine::report(uint64_t items) {
     if (!stats_) return;
     const std::lock_guard lock(mutex_);
     std::string mode(name_of(mode_));
-    if (fell_back_)
+    if (took_rings_) {
+        mode = "uring (auto: began as " + mode + ", but waited for storage)";
+    } else if (fell_back_) {
         mode = "burst (auto: began as " + mode + ", but " + fell_back_->cause + ")";
-    else
+    } else {
         mode += " (" + why_ + ")";
+    }
     warn(fmt::format("mode={} items={} transitions={} kernel_calls={}", mode, items,
                      transitions_.load(), kernel_calls_.load()));
 }

@@ -28,6 +28,10 @@ class Engine {
     // How many are welcome in place of THREADS while they mostly wait for a disk or a network.
     unsigned threads_when_waiting(unsigned threads) const;
 
+    // Says that the jobs wait for storage. A ring overlaps the waits, where an AnyCall takes them
+    // one by one, so under auto the runners of a job that has a uring mode move to it.
+    void overlap_waits() { wants_rings_ = automatic_; }
+
     // A runner for the calling thread, which the work cannot do without.
     std::unique_ptr<Runner> runner(const JobKind& kind);
     // One for a thread that only adds speed: null when memory or descriptors have run out.
@@ -54,6 +58,8 @@ class Engine {
     unsigned threads_;
     bool threads_are_fixed_;
     std::atomic<unsigned> within_quota_ = 0;
+    std::atomic<bool> wants_rings_ = false;
+    std::atomic<bool> took_rings_ = false;
     std::string why_;
     std::vector<Obstacle> obstacles_;
     // Runners hold the device only during an ioctl. So once the engine falls back it closes, with

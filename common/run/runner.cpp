@@ -36,8 +36,20 @@ void Runner::move_on_if_worthwhile() {
     }
 }
 
+// The module runs nothing under a seccomp filter, so none can object to the ring.
+void Runner::take_ring() {
+    try {
+        uring_ = kind_.uring();
+        mode_ = Mode::uring;
+        engine_.took_rings_ = true;
+    } catch (const std::exception&) {
+        engine_.wants_rings_ = false;
+    }
+}
+
 void Runner::run() {
     if (provisional_) move_on_if_worthwhile();
+    if (mode_ == Mode::anycall && kind_.uring != nullptr && engine_.wants_rings_) take_ring();
     Counts counts;
     switch (mode_) {
         case Mode::anycall: run_in_kernel(counts); break;

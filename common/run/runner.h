@@ -30,6 +30,7 @@ class Runner {
   private:
     void pin();
     void move_on_if_worthwhile();
+    void take_ring();
     void run_in_kernel(Counts& counts);
 
     Engine& engine_;

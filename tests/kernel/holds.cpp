@@ -1,6 +1,7 @@
 #include "tests/kernel/holds.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/fanotify.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -48,6 +49,24 @@ bool Gate::await_arrival() const {
     fanotify_event_metadata event{};
     return eventually([&] { return read(group_.get(), &event, sizeof event) > 0; }) &&
            close(event.fd) == 0;
+}
+
+SlowStorage::SlowStorage(const std::string& directory)
+    : group_(fanotify_init(FAN_CLASS_CONTENT | FAN_CLOEXEC | FAN_NONBLOCK, O_RDONLY)) {
+    EXPECT_EQ(fanotify_mark(group_.get(), FAN_MARK_ADD, FAN_OPEN_PERM | FAN_EVENT_ON_CHILD,
+                            AT_FDCWD, directory.c_str()),
+              0);
+    thread_ = std::jthread([group = group_.get()](const std::stop_token& stop) {
+        while (!stop.stop_requested()) {
+            pollfd wanted = {.fd = group, .events = POLLIN};
+            fanotify_event_metadata event{};
+            if (poll(&wanted, 1, 50) <= 0 || read(group, &event, sizeof event) <= 0) continue;
+            usleep(500);
+            const fanotify_response response = {.fd = event.fd, .response = FAN_ALLOW};
+            EXPECT_GT(write(group, &response, sizeof response), 0);
+            close(event.fd);
+        }
+    });
 }
 
 Background::Background(const Command& command) {

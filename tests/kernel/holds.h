@@ -43,6 +43,16 @@ class Gate {
     UniqueFd group_;
 };
 
+// Makes whoever opens a file in a directory sleep for a moment, as a cold disk would.
+class SlowStorage {
+  public:
+    explicit SlowStorage(const std::string& directory);
+
+  private:
+    UniqueFd group_;
+    std::jthread thread_;
+};
+
 // A command that runs while the test goes on.
 class Background {
   public:

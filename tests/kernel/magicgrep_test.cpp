@@ -104,6 +104,22 @@ TEST_F(Magicgrep, AUserIsDeniedExactlyWhereSysIs) {
     EXPECT_EQ(search("--mode=anycall", false).status, 0);
 }
 
+TEST_F(Magicgrep, OnlyAutoLeavesAnycallForUringAndOnlyWhenItWaits) {
+    const Scripts scripts(dir, 320);
+    const auto stats_of = [&](const char* mode) {
+        const Result result = run(scripts.search({mode, "--chunk=64"}));
+        EXPECT_EQ(result.status, 0) << result;
+        EXPECT_EQ(result.out, scripts.matches);
+        return result.err;
+    };
+    EXPECT_THAT(stats_of("--mode=auto"), HasSubstr("mode=anycall (auto"));
+
+    const SlowStorage slow(std::filesystem::path(scripts.paths[0]).parent_path());
+    EXPECT_THAT(stats_of("--mode=auto"),
+                HasSubstr("mode=uring (auto: began as anycall, but waited for storage)"));
+    EXPECT_THAT(stats_of("--mode=anycall"), HasSubstr("mode=anycall (set by --mode)"));
+}
+
 // Holds the third of four chunks in the read of a file, which is therefore open.
 class MidRun : public KernelTest {
   protected:

@@ -66,7 +66,10 @@ class Search {
             const bool watch = may_want_more_threads(chunk);
             if (watch) has_waited_for_storage();
             chunk.scan();
-            if (watch && has_waited_for_storage()) has_waited_ = true;
+            if (watch && has_waited_for_storage()) {
+                has_waited_ = true;
+                engine_.overlap_waits();
+            }
             in_order_.submit(*ticket, findings_of(chunk));
         }
     }
