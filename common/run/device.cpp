@@ -2,8 +2,6 @@
 
 #include <sys/ioctl.h>
 
-#include "common/run/mode.h"
-
 namespace ac {
 namespace {
 
@@ -23,6 +21,14 @@ Device::Device() {
     ac_obstacle obstacle;
     fd_ = UniqueFd(ac_device_open(&obstacle));
     require(fd() >= 0, obstacle);
+}
+
+std::shared_ptr<const Device> Device::open_if_possible(std::vector<Obstacle>& obstacles) {
+    ac_obstacle obstacle;
+    UniqueFd fd(ac_device_open(&obstacle));
+    if (fd) return std::make_shared<const Device>(Device(std::move(fd)));
+    obstacles.push_back({Mode::anycall, obstacle.cause, obstacle.remedy});
+    return nullptr;
 }
 
 anycall_info Device::info() const {

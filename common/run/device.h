@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "common/io/descriptors.h"
 #include "common/run/job.h"
+#include "common/run/mode.h"
 #include "common/run/window.h"
 #include "libanycall/device.h"
 
@@ -16,6 +18,8 @@ anycall_program_id program_id(std::string_view name, uint64_t hash);
 class Device {
   public:
     Device();
+    // Adds to OBSTACLES and returns null instead: a first exception costs a small job 0.1 ms.
+    static std::shared_ptr<const Device> open_if_possible(std::vector<Obstacle>& obstacles);
 
     int fd() const { return fd_.get(); }
     anycall_info info() const;
@@ -29,6 +33,8 @@ class Device {
     ac_status run(const ac_program& program, uint32_t window, Counts& counts) const;
 
   private:
+    explicit Device(UniqueFd fd) : fd_(std::move(fd)) {}
+
     UniqueFd fd_;
 };
 

@@ -44,7 +44,7 @@ Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kin
     } else if (automatic_) {
         start_best(kinds);
     } else {
-        start(asked, kinds);
+        start(asked, kinds, asked == Mode::anycall ? std::make_shared<const Device>() : nullptr);
         why_ = options.mode_from_environment ? "set by ANYCALL_MODE" : "set by --mode";
     }
     threads_are_fixed_ = options.threads || mode_ == Mode::sys || mode_ == Mode::libc;
@@ -61,10 +61,9 @@ unsigned Engine::threads_when_waiting(unsigned threads) const {
     return threads_are_fixed_ ? threads : std::min(4 * threads, 2U * most_default_threads);
 }
 
-void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {
-    std::shared_ptr<const Device> device;
-    if (mode == Mode::anycall) {
-        device = std::make_shared<const Device>();
+void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds,
+                   std::shared_ptr<const Device> device) {
+    if (device) {
         device->check_caller(!automatic_);
         for (const JobKind* kind : kinds) device->check_program(*kind->program);
         device_ = device;
@@ -82,8 +81,10 @@ void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds) {
 void Engine::start_best(const std::vector<const JobKind*>& kinds) {
     for (const Mode mode : {Mode::anycall, Mode::uring, Mode::burst}) {
         if (mode == Mode::uring && first_kind_->uring == nullptr) continue;
+        auto device = mode == Mode::anycall ? Device::open_if_possible(obstacles_) : nullptr;
+        if (mode == Mode::anycall && !device) continue;
         try {
-            start(mode, kinds);
+            start(mode, kinds, std::move(device));
             break;
         } catch (const Unavailable& error) {
             obstacles_.push_back(error.obstacle());

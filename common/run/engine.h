@@ -43,7 +43,9 @@ class Engine {
   private:
     friend class Runner;
 
-    void start(Mode mode, const std::vector<const JobKind*>& kinds);
+    // DEVICE is for the anycall mode, and null in the others.
+    void start(Mode mode, const std::vector<const JobKind*>& kinds,
+               std::shared_ptr<const Device> device);
     void start_best(const std::vector<const JobKind*>& kinds);
     // For RunOptions::may_be_small: the mode to go on in, once there has been work enough.
     std::optional<Mode> reconsider();
