@@ -50,7 +50,7 @@ class Options {
   public:
     using Apply = std::function<void(const Given&)>;
 
-    explicit Options(About about) : about_(about) {}
+    explicit Options(About about) : about_(about) { options_.reserve(most_expected); }
     // For options that come from a file: no --help or --version, and no message about a bad one.
     Options() = default;
 
@@ -84,6 +84,9 @@ class Options {
     std::vector<std::string_view> parse(std::span<char*> arguments);
 
   private:
+    // Pages that stay untouched cost nothing, where a growing table would touch twice its size.
+    static constexpr size_t most_expected = 256;
+
     void add_help_and_version();
     void generate(const Given& given) const;
 
