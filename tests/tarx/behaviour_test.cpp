@@ -136,8 +136,10 @@ TEST_P(Extraction, GivesWhatArchiveOrderGivesOnManyThreads) {
 TEST_P(Extraction, WritesAMemberThatSpansBatches) {
     const std::string data = noise(emulated() ? 17'000'000 : 35'000'000);
     const std::string archive = TarBuilder().file("big", data).file("after", "a").finish();
-    for (const std::string seek : {"--seek", "--no-seek"}) {
-        EXPECT_EQ(extract(archive, {seek, "--threads=3"}), Result());
+    // On ext4 the kernel copies it only for a lone thread.
+    for (const Strings& options : {Strings{"--threads=1"}, Strings{"--threads=3"},
+                                   Strings{"--threads=3", "--no-seek"}}) {
+        EXPECT_EQ(extract(archive, options), Result());
         EXPECT_TRUE(read_file(dir / "out/big") == data);
         EXPECT_EQ(read_file(dir / "out/after"), "a");
     }
