@@ -6,11 +6,14 @@ set -euo pipefail
 # shellcheck source=scripts/lib/reference.sh
 . "$project/scripts/lib/reference.sh"
 
-build=${BENCH_BUILD:-$project/build}
-work=$(mktemp -d "${BENCH_SCRATCH:-/dev/shm}/anycall-bench.XXXXXX")
-trap 'rm -rf "$work"' EXIT
-
 emulated() { [[ ${ANYCALL_VM-} ]]; }
+
+# The VM's /dev/shm is an overlay.
+tmpfs() { if emulated; then echo "$TMPDIR"; else echo /dev/shm; fi; }
+
+build=${BENCH_BUILD:-$project/build}
+work=$(mktemp -d "${BENCH_SCRATCH:-$(tmpfs)}/anycall-bench.XXXXXX")
+trap 'rm -rf "$work"' EXIT
 
 # Installs and builds, unless BENCH_BUILD names a build that is ready.
 prepare_programs() {
