@@ -149,7 +149,7 @@ judge_anycall() {
     cmp -s "$work/answer-$4" "$work/answer-$mode" || die "wrong answer from: $1 --mode=$mode $2"
     contest+=("$mode" "$1 --mode=$mode $2")
   done
-  rounds=21 runs=1 race "$1, run by run"
+  rounds=${rounds:-21} runs=1 race "$1, run by run"
   for mode in "${@:4}"; do
     target "$1: anycall over $mode" "${median[$mode]} / ${median[anycall]}" '>=' "$3"
   done
