@@ -11,7 +11,7 @@ struct reading {
     long fd;
 };
 
-static long read_turn(__u64 turn, void* context) {
+AC_INLINE long read_turn(__u64 turn, void* context) {
     (void)turn;
     const struct reading* reading = context;
     struct magic_window* window = reading->run->window;
@@ -31,7 +31,8 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
     if (fd >= 0) {
         struct reading reading = {run, item, fd};
         magic_start(&window->file);
-        ac_loop(MAX_READS, read_turn, &reading);
+        // One read is the rule, and costs no call this way.
+        if (read_turn(0, &reading) == AC_CONTINUE) ac_loop(MAX_READS, read_turn, &reading);
         ac_close(run, (int)fd);
     } else {
         item->result = (__s32)fd;

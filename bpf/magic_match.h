@@ -27,7 +27,7 @@ struct magic_word_loop {
     __u64 end;
 };
 
-static inline long magic_word_turn(__u64 turn, void* context) {
+AC_INLINE long magic_word_turn(__u64 turn, void* context) {
     (void)turn;
     const struct magic_word_loop* loop = (const struct magic_word_loop*)context;
     struct magic_file* file = loop->file;
@@ -55,7 +55,10 @@ AC_INLINE int magic_try(const struct magic_rules* rules, const struct magic_patt
     struct magic_word_loop loop = {rules, file, bytes, size, patterns->end};
     file->word = patterns->first;
     file->verdict = MAGIC_MISS;
-    ac_loop(MAGIC_MAX_WORDS, magic_word_turn, &loop);
+    // Most files fail the first word of a lone pattern, and cost no call this way.
+    if (magic_word_turn(0, &loop) == AC_CONTINUE && file->word < loop.end) {
+        ac_loop(MAGIC_MAX_WORDS, magic_word_turn, &loop);
+    }
     return (int)file->verdict;
 }
 
