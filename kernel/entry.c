@@ -17,6 +17,7 @@
 #include <linux/static_call.h>
 
 #include "events.h"
+#include "held.h"
 
 const struct anycall_signature anycall_signatures[] = {
 #define ANYCALL_CALL ANYCALL_SIGNATURE

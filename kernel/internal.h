@@ -10,6 +10,7 @@
 #include <linux/kref.h>
 #include <linux/nospec.h>
 #include <linux/sched/signal.h>
+#include <linux/string.h>
 #include <linux/thread_info.h>
 #include <linux/types.h>
 
@@ -166,7 +167,6 @@ void anycall_runs_init(void);
 int anycall_run_program(struct anycall_space *space,
 			struct anycall_run_args *args);
 struct anycall_run *anycall_other_run(struct anycall_bucket *bucket);
-long anycall_fetch_name(struct anycall_run *run, u64 address);
 u32 anycall_run_count(void);
 
 static __always_inline struct anycall_bucket *anycall_current_bucket(void)
@@ -181,6 +181,21 @@ static __always_inline struct anycall_run *anycall_current_run(void)
 	if (likely(READ_ONCE(bucket->task) == current))
 		return bucket->run;
 	return anycall_other_run(bucket);
+}
+
+/*
+ * Copies a string to run->name, where other threads cannot change it, and returns
+ * its length. Fails unless it is short and ends inside the window.
+ */
+static __always_inline long anycall_fetch_name(struct anycall_run *run, u64 address)
+{
+	const struct anycall_window *window = run->window;
+	const char *text = anycall_window_place(window, address, 1);
+	u64 room = window->address + window->size - address;
+
+	if (!text)
+		return -EFAULT;
+	return sized_strscpy(run->name, text, min_t(u64, room, NAME_MAX + 1));
 }
 
 /* cond_resched() alone is a call, and RCU sets this flag too if it must. */
@@ -247,15 +262,11 @@ extern const struct anycall_signature anycall_signatures[ANYCALL_CALL_COUNT];
 
 int anycall_entries_init(void);
 
-/* held.c and status.c: the fused calls. */
+/* held.h and status.c: the fused calls. */
 
 /* Not a result: the system call must do it. */
 #define ANYCALL_UNFUSED LONG_MIN
 
-long anycall_held_open(struct anycall_run *run, int dirfd, u64 path, int flags);
-long anycall_held_read(struct anycall_run *run, u64 buffer, u64 count,
-		       loff_t offset);
-long anycall_held_close(struct anycall_run *run);
 long anycall_status_by_name(struct anycall_run *run, int dirfd, u64 name,
 			    int flags, u32 mask, u64 buffer);
 

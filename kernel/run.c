@@ -9,9 +9,9 @@
 #include "internal.h"
 
 #include <linux/filter.h>
-#include <linux/string.h>
 
 #include "events.h"
+#include "held.h"
 
 struct anycall_bucket anycall_buckets[1 << ANYCALL_BUCKET_BITS];
 static atomic_t run_count;
@@ -70,21 +70,6 @@ struct anycall_run *anycall_other_run(struct anycall_bucket *bucket)
 u32 anycall_run_count(void)
 {
 	return atomic_read(&run_count);
-}
-
-/*
- * Copies a string to run->name, where other threads cannot change it, and returns
- * its length. Fails unless it is short and ends inside the window.
- */
-long anycall_fetch_name(struct anycall_run *run, u64 address)
-{
-	const struct anycall_window *window = run->window;
-	const char *text = anycall_window_place(window, address, 1);
-	u64 room = window->address + window->size - address;
-
-	if (!text)
-		return -EFAULT;
-	return sized_strscpy(run->name, text, min_t(u64, room, NAME_MAX + 1));
 }
 
 static int execute(const struct anycall_program *program,

@@ -242,6 +242,23 @@ TEST_F(Fused, InotifySeesTheSameEventsEvenIfTheProgramNeverCloses) {
     });
 }
 
+TEST_F(Fused, ACloseDropsTheCallersLocksOnTheFile) {
+    inside([&] {
+        const UniqueFd file(open("file", O_RDWR));
+        const auto is_locked = [&] {
+            struct flock other = {.l_type = F_WRLCK};
+            EXPECT_EQ(fcntl(file.get(), F_OFD_GETLK, &other), 0);
+            return other.l_type != F_UNLCK;
+        };
+        for (const bool fused : {false, true}) {
+            ASSERT_EQ(lockf(file.get(), F_LOCK, 0), 0);
+            EXPECT_TRUE(is_locked());
+            EXPECT_EQ(inspect("file", fused).opened == ANYCALL_HELD_FD, fused);
+            EXPECT_FALSE(is_locked());
+        }
+    });
+}
+
 TEST_F(Fused, FanotifyCanDenyTheOpenOrTheRead) {
     inside([&] {
         const auto denying = [&](uint64_t event) {

@@ -1,28 +1,33 @@
-// SPDX-License-Identifier: GPL-2.0 OR MIT
+/* SPDX-License-Identifier: GPL-2.0 OR MIT */
 /*
  * Open, read and close without a descriptor: the run holds the file, and reads
  * go straight into the window. They stay three kernel calls, so that a program
  * that wants a second read need not open the file again, and each is granted,
- * counted and checked as the system call that it stands for.
+ * counted and checked as the system call that it stands for. They are inline for
+ * the same reason as enter() in entry.c.
  */
+#ifndef ANYCALL_HELD_H
+#define ANYCALL_HELD_H
+
 #include "internal.h"
 
 #include <linux/fcntl.h>
 #include <linux/file.h>
+#include <linux/filelock.h>
 #include <linux/fs.h>
 
 #define HOLDING_FLAGS (O_RDONLY | O_CLOEXEC | O_LARGEFILE | O_NOATIME | \
 		       O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
 
 /* kernel_read() warns of a file with a read method, and never says ESPIPE. */
-static bool can_hold(struct file *file)
+static inline bool can_hold(struct file *file)
 {
 	return S_ISREG(file_inode(file)->i_mode) && (file->f_mode & FMODE_PREAD) &&
 	       file->f_op->read_iter && !file->f_op->read;
 }
 
 /* As close() does it: fput() alone would wait for the end of the run. */
-static int close_now(struct file *file)
+static inline int close_now(struct file *file)
 {
 	int err = filp_close(get_file(file), current->files);
 
@@ -30,7 +35,7 @@ static int close_now(struct file *file)
 	return err;
 }
 
-static int give_descriptor(struct file *file, int flags)
+static inline int give_descriptor(struct file *file, int flags)
 {
 	int fd = get_unused_fd_flags(flags);
 
@@ -42,7 +47,8 @@ static int give_descriptor(struct file *file, int flags)
 }
 
 /* Only from the working directory: file_open_root() would take another for "/". */
-long anycall_held_open(struct anycall_run *run, int dirfd, u64 path, int flags)
+static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd,
+					      u64 path, int flags)
 {
 	struct file *file;
 
@@ -59,8 +65,8 @@ long anycall_held_open(struct anycall_run *run, int dirfd, u64 path, int flags)
 	return ANYCALL_HELD_FD;
 }
 
-long anycall_held_read(struct anycall_run *run, u64 buffer, u64 count,
-		       loff_t offset)
+static __always_inline long anycall_held_read(struct anycall_run *run, u64 buffer,
+					      u64 count, loff_t offset)
 {
 	void *place = anycall_window_place(run->window, buffer, count);
 
@@ -69,10 +75,16 @@ long anycall_held_read(struct anycall_run *run, u64 buffer, u64 count,
 	return place ? kernel_read(run->held, place, count, &offset) : -EFAULT;
 }
 
-long anycall_held_close(struct anycall_run *run)
+static __always_inline long anycall_held_close(struct anycall_run *run)
 {
 	struct file *file = run->held;
 
 	run->held = NULL;
-	return close_now(file);
+	/* For a regular file, filp_close() only flushes and drops POSIX locks. */
+	if (file->f_op->flush || locks_inode_context(file_inode(file)))
+		return close_now(file);
+	__fput_sync(file);
+	return 0;
 }
+
+#endif /* ANYCALL_HELD_H */
