@@ -136,13 +136,31 @@ TEST_P(Extraction, GivesWhatArchiveOrderGivesOnManyThreads) {
 TEST_P(Extraction, WritesAMemberThatSpansBatches) {
     const std::string data = noise(emulated() ? 17'000'000 : 35'000'000);
     const std::string archive = TarBuilder().file("big", data).file("after", "a").finish();
-    // On ext4 the kernel copies it only for a lone thread.
-    for (const Strings& options : {Strings{"--threads=1"}, Strings{"--threads=3"},
-                                   Strings{"--threads=3", "--no-seek"}}) {
-        EXPECT_EQ(extract(archive, options), Result());
+    for (const std::string seek : {"--seek", "--no-seek"}) {
+        EXPECT_EQ(extract(archive, {seek, "--threads=3"}), Result());
         EXPECT_TRUE(read_file(dir / "out/big") == data);
         EXPECT_EQ(read_file(dir / "out/after"), "a");
     }
+}
+
+// tmpfs and ext4 each have their own way with one. A cut or a size limit leaves the bytes before
+// it.
+TEST_P(Extraction, WritesAHugeMemberHereAndOnTmpfs) {
+    EXPECT_EQ(shell(R"sh(yes "$(seq 1000)" | head -c 100000001 > huge; echo a > after
+        tar -cf a.tar huge after; other=$(mktemp -dp /dev/shm); trap 'rm -r $other' EXIT; mkdir out
+        expect_start() { test "$(stat -c %s $out/huge)" = $1; cmp -n $1 huge $out/huge; }
+        for out in out $other; do
+            "$@" -xf a.tar -C $out --threads=3; expect_start 100000001; cmp after $out/after
+        done
+        (trap '' XFSZ; prlimit --fsize=90000000 "$@" -xf a.tar -C $out --threads=3 2>&1 || echo $?)
+        expect_start 90000000
+        truncate -s 95000512 a.tar
+        for out in out $other; do
+            "$@" -xf a.tar -C $out --threads=3 2>/dev/null || echo $?; expect_start 95000000
+        done)sh"),
+              Result(0,
+                     "tarx: huge: Cannot write: File too large\n"
+                     "tarx: Exiting with failure status due to previous errors\n2\n2\n2\n"));
 }
 
 TEST_P(Extraction, KeepsTheHolesOfAFileWithThousandsOfThem) {

@@ -63,6 +63,16 @@ TEST_P(InKernel, AFullDiskNamesTheMember) {
     }
 }
 
+TEST_P(InKernel, AFullTmpfsLeavesOnlyTheStartOfAHugeMember) {
+    const Result result = shell(R"sh(yes "$(seq 1000)" | head -c 100M > huge; tar -cf a.tar huge
+        mkdir m; mount -t tmpfs -o size=60M none m; trap 'umount m' EXIT
+        "$@" -xf a.tar -C m --threads=2 || echo $?
+        size=$(stat -c %s m/huge); test $size -gt 10000000; cmp -n $size huge m/huge)sh");
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_EQ(result.out, "2\n");
+    EXPECT_THAT(result.err, HasSubstr("huge: Cannot write: No space left on device"));
+}
+
 // Within one file system the kernel copies by copy_file_range, and between two by sendfile.
 TEST_P(InKernel, CopiesLargeMembersOnEveryFileSystem) {
     dir.file("data", noise(3'000'001));

@@ -33,7 +33,8 @@ class Bloom {
     }
 
   private:
-    // The first keys are only listed: in the filter each would cost a small archive two page faults.
+    // The first keys are only listed: in the filter each would cost a small archive two page
+    // faults.
     static constexpr size_t most_listed = 512;
     static constexpr unsigned words = 8;
     struct Line {

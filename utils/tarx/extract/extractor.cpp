@@ -1,26 +1,15 @@
 #include "utils/tarx/extract/extractor.h"
 
-#include <linux/magic.h>
 #include <sys/sysmacros.h>
-#include <sys/vfs.h>
 
 #include <climits>
 
-#include "utils/tarx/contents.h"
 #include "utils/tarx/extract/direct.h"
+#include "utils/tarx/extract/fill.h"
 #include "utils/tarx/extract/outcome.h"
 
 namespace ac::tarx {
 namespace {
-
-// From this size on, the kernel copies a member from the archive faster than we read and write it.
-constexpr uint64_t least_copy = 32 * 1024;
-constexpr uint64_t largest_copy = 16 * 1024 * 1024;
-
-bool is_on_ext4(int fd) {
-    struct statfs where{};
-    return fstatfs(fd, &where) == 0 && where.f_type == EXT4_SUPER_MAGIC;
-}
 
 uint32_t type_of(Kind kind) {
     if (kind == Kind::fifo) return S_IFIFO;
@@ -154,43 +143,10 @@ void Extractor::file(const Member& member, Spot spot) {
     const uint16_t flags = S_ISREG(old.stx_mode) ? uint16_t{UNPACK_OVERWRITE} : replace_flag();
 
     tree_.give_up(*spot.directory, spot.leaf);
-    const Site site = tree_.site_of(*spot.directory, spot.leaf);
-    plan_.begin(site, {.code = UNPACK_CREATE, .flags = flags, .mode = mode}, {member.name});
-    fill(member, site.directory.anchor);
+    plan_.begin(tree_.site_of(*spot.directory, spot.leaf),
+                {.code = UNPACK_CREATE, .flags = flags, .mode = mode}, {member.name});
+    fill(member, input_, plan_, pulse_);
     add_to_plan(metadata, true, member.name, plan_);
-}
-
-bool Extractor::is_for_kernel_to_copy(const Member& member, int target) const {
-    const std::optional<Seekable>& archive = input_.file();
-    if (!archive || member.sparse || member.stored < least_copy) return false;
-    // The kernel copies 64 KiB at a time, and ext4 takes a huge member sooner in the large writes
-    // of one thread while another reads. tmpfs does not, and others may share blocks with a copy.
-    return member.stored <= largest_copy || !plan_.has_helpers() || !is_on_ext4(target);
-}
-
-void Extractor::fill(const Member& member, int target) {
-    const std::optional<Seekable>& archive = input_.file();
-    if (archive && is_for_kernel_to_copy(member, target)) {
-        for (uint64_t done = 0; done < member.stored;) {
-            const uint64_t from = input_.position();
-            const bool whole = input_.skip(std::min(member.stored - done, largest_copy));
-            const uint64_t size = input_.position() - from;
-            if (size > 0) plan_.copy(archive->start + from, size, done);
-            if (!whole) throw StreamError(cut_short);
-            done += size;
-            pulse_();
-        }
-        return;
-    }
-    for_each_piece(member, input_, [&](std::string_view bytes, uint64_t offset) {
-        plan_.write(input_.chunk(), bytes, offset);
-        pulse_();
-    });
-    if (member.sparse) {
-        unpack_op op = {.code = UNPACK_TRUNCATE};
-        op.data = {.offset = static_cast<__s64>(member.size)};
-        plan_.add(op);
-    }
 }
 
 void Extractor::hard_link(const Member& member, const Spot& spot) {

@@ -27,8 +27,6 @@ class Extractor {
     uint16_t replace_flag() const;
 
     void file(const Member& member, Spot spot);
-    bool is_for_kernel_to_copy(const Member& member, int target) const;
-    void fill(const Member& member, int target);
     void hard_link(const Member& member, const Spot& spot);
     void special(const Member& member, const Spot& spot);
 

@@ -148,6 +148,12 @@ void Plan::drain() {
     writers_.drain();
 }
 
+int Plan::await_descriptor() {
+    drain();
+    failed_copy_.reset();
+    return batch_->from->member.fd;
+}
+
 void Plan::settle(uint64_t key) {
     const std::vector<uint64_t>& keys = batch_->keys;
     if (std::ranges::find(keys, key) != keys.end() || writers_.last_with(key) != 0) drain();
@@ -155,6 +161,7 @@ void Plan::settle(uint64_t key) {
 
 void Plan::retire(const Batch& batch) {
     for (const unpack_op& op : batch.members.ops()) {
+        if (op.code == UNPACK_COPY && op.result < 0) failed_copy_ = op.data.offset;
         if (op.code != UNPACK_IDENTIFY) continue;
         if (op.identity != 0) planted_.add(op.identity);
         if (op.result < 0) lost_track_ = true;

@@ -48,10 +48,18 @@ class Plan : public Messages {
     void drain();
     // Drains if anything is pending on KEY.
     void settle(uint64_t key);
-    bool has_helpers() const { return writers_.has_helpers(); }
     bool may_have_touched(uint64_t key) const { return touched_.may_have(key); }
     // Whether this run made the symlink with that unpack_identity. When in doubt, yes.
     bool has_planted(uint64_t identity) const { return lost_track_ || planted_.may_have(identity); }
+
+    // For a huge member, which is open.
+    bool has_helpers() const { return writers_.has_helpers(); }
+    // Drains, and gives its descriptor, which lasts until end(), or a negative number.
+    int await_descriptor();
+    // Whether a batch is waiting behind another.
+    bool is_behind() { return writers_.unfinished() > 1; }
+    // Where in the file a copy has failed since await_descriptor(), as of the last drain.
+    std::optional<int64_t> failed_copy() const { return failed_copy_; }
 
   private:
     void note(Note::About about, size_t first_op, Subject subject, Type type = {});
@@ -65,6 +73,7 @@ class Plan : public Messages {
     Bloom touched_;
     Bloom planted_;
     bool lost_track_ = false;
+    std::optional<int64_t> failed_copy_;
 
     std::unique_ptr<Batch> batch_;
     bool is_open_ = false;  // the member in hand, whose subject and key follow

@@ -64,6 +64,12 @@ void Writers::submit(std::unique_ptr<Batch> batch, bool full) {
 
 void Writers::drain() { retire_down_to(0); }
 
+size_t Writers::unfinished() {
+    const Lock lock(mutex_);
+    return std::ranges::count_if(slots_,
+                                 [](const Slot& slot) { return slot.state != State::done; });
+}
+
 uint64_t Writers::last_with(uint64_t key) const {
     uint64_t last = 0;
     for (const Slot& slot : slots_) {

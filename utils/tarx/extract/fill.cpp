@@ -1,0 +1,67 @@
+#include "utils/tarx/extract/fill.h"
+
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include "utils/tarx/contents.h"
+#include "utils/tarx/extract/pages_ahead.h"
+
+namespace ac::tarx {
+namespace {
+
+// From this size on, the kernel copies a member from the archive faster than we read and write it.
+constexpr uint64_t least_copy = 32 * 1024;
+constexpr uint64_t largest_copy = 16 * 1024 * 1024;
+// From this size on, a member's copies keep all later members waiting, and the other threads idle.
+constexpr uint64_t least_huge = 4 * largest_copy;
+
+void copy_all(const Member& member, uint64_t archive_start, Input& input, Plan& plan,
+              std::optional<PagesAhead>& ahead, const std::function<void()>& pulse) {
+    bool whole = true;
+    for (uint64_t done = 0; whole && done < member.stored;) {
+        const uint64_t from = input.position();
+        whole = input.skip(std::min(member.stored - done, largest_copy));
+        const uint64_t size = input.position() - from;
+        // Never the last piece, so that a file of the full size is complete.
+        if (ahead && done + size < member.stored) ahead->provide(done, size);
+        if (size > 0) plan.copy(archive_start + from, size, done);
+        done += size;
+        if (whole) pulse();
+    }
+    if (ahead) ahead->finish();
+    if (!whole) throw StreamError(cut_short);
+}
+
+void write_all(const Member& member, Input& input, Plan& plan, const std::function<void()>& pulse) {
+    for_each_piece(member, input, [&](std::string_view bytes, uint64_t offset) {
+        plan.write(input.chunk(), bytes, offset);
+        pulse();
+    });
+    if (member.sparse) {
+        unpack_op op = {.code = UNPACK_TRUNCATE};
+        op.data = {.offset = static_cast<__s64>(member.size)};
+        plan.add(op);
+    }
+}
+
+}  // namespace
+
+void fill(const Member& member, Input& input, Plan& plan, const std::function<void()>& pulse) {
+    const std::optional<Seekable>& archive = input.file();
+    if (!archive || member.sparse || member.stored < least_copy) {
+        return write_all(member, input, plan, pulse);
+    }
+    std::optional<PagesAhead> ahead;
+    if (member.stored >= least_huge && plan.has_helpers()) {
+        const int file = plan.await_descriptor();
+        struct statfs where{};
+        fstatfs(file, &where);
+        // The kernel copies 64 KiB at a time. ext4 is faster with the large writes of one thread
+        // while another reads. tmpfs is not, and others may share blocks with a copy.
+        if (where.f_type == EXT4_SUPER_MAGIC) return write_all(member, input, plan, pulse);
+        if (where.f_type == TMPFS_MAGIC) ahead.emplace(plan, file);
+    }
+    copy_all(member, archive->start, input, plan, ahead, pulse);
+}
+
+}  // namespace ac::tarx
