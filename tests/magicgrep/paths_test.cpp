@@ -1,5 +1,7 @@
 // Where paths come from, and what odd ones do.
 #include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <climits>
@@ -107,7 +109,11 @@ TEST_P(Paths, ATerminalIsAQuietMiss) {
     const Terminal idle;
     const Terminal typed_on;
     typed_on.type("#!typed");
-    dir.symlink("terminal", idle.path());
+    // Only a kernel that can refuse all but regular files spares the input behind such a path.
+    open_how regular_only = {.flags = uint64_t{1} << 32};
+    const bool can_refuse =
+        syscall(SYS_openat2, AT_FDCWD, "/", &regular_only, sizeof regular_only) < 0 && errno == 134;
+    dir.symlink("terminal", can_refuse ? typed_on.path() : idle.path());
     EXPECT_EQ(call(shebang, "terminal\n" + typed_on.path() + "\na\n"), (Result{0, "a\n", ""}));
     EXPECT_EQ(typed_on.unread(), "#!typed");
 }
