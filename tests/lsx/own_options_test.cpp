@@ -115,6 +115,7 @@ TEST_P(LsxTraced, FiveThousandFilesTakeFewSystemCalls) {
     const std::string calls = trace({"-lR", "--threads=1"});
     EXPECT_THAT(calls, HasSubstr("/dev/anycall"));
     EXPECT_LE(std::ranges::count(calls, '\n'), 500);
+    std::cout << std::ranges::count(calls, '\n') << " system calls\n";
 }
 
 TEST_P(LsxTraced, ASmallListingStartsNoThreadAndPinsNothing) {
