@@ -38,6 +38,11 @@ Ring::Ring(unsigned wanted_slots) : slots_(within_descriptor_limit(wanted_slots)
                              "seccomp filter against it"});
 }
 
+bool Ring::register_buffer(const Window& memory) {
+    const iovec buffer = {memory.data(), memory.size()};
+    return io_uring_register_buffers(&ring_, &buffer, 1) == 0;
+}
+
 io_uring_sqe* Ring::add(unsigned tag) {
     io_uring_sqe* request = io_uring_get_sqe(&ring_);
     io_uring_sqe_set_data64(request, tag);

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "common/run/job.h"
+#include "common/run/window.h"
 
 namespace ac {
 
@@ -23,6 +24,9 @@ class Ring {
     // How many direct descriptors there are, and how many requests a batch can have. They count
     // against RLIMIT_NOFILE, so this may be fewer than were wanted.
     unsigned slots() const { return slots_; }
+
+    // Makes MEMORY the fixed buffer number 0. Returns false if RLIMIT_MEMLOCK has no room for it.
+    bool register_buffer(const Window& memory);
 
     // A request to fill in with one of liburing's io_uring_prep functions.
     io_uring_sqe* add(unsigned tag);

@@ -39,6 +39,18 @@ TEST_P(Matching, OnlyTheBytesAtTheOffsetDecide) {
     EXPECT_EQ(call({"--hex", "00", "--offset", "9000000000000000000"}, list), (Result{1, "", ""}));
 }
 
+// The uring mode takes short reads and long ones by different ways.
+TEST_P(Matching, TheLastByteOfAPatternCountsAtAnyLength) {
+    for (const size_t length : {1, 63, 64, 65, 300}) {
+        const std::string start(length - 1, 'x');
+        dir.file("same", start + "y and more");
+        dir.file("other", start + "z and more");
+        dir.file("short", start);
+        EXPECT_EQ(call({"--magic", start + "y"}, "other\nsame\nshort\nsame\nother\n"),
+                  (Result{0, "same\nsame\n", ""}));
+    }
+}
+
 TEST_P(Matching, AnOffsetMayLiePastFourGigabytes) {
     dir.file("huge", "");
     dir.file("script", script);

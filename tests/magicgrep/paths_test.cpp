@@ -91,6 +91,34 @@ TEST_P(Paths, LinksAreFollowedAndErrorsStopNothing) {
                                     "magicgrep: a/x: Not a directory\n"}));
 }
 
+// The uring mode opens a long row of paths from the directory that its ends share.
+TEST_P(Paths, APathMeansTheSameAmongItsNeighbours) {
+    scripts({"d/a", "d/sub/a", "dd/a", "e/text", "shut/a", "blind/a", "outside"});
+    dir.file("d/text", "text");
+    dir.file("d/d/a", "text");
+    const std::string outside = dir / "outside";
+    // Forty links are the most in a path. "via/link40" has one more.
+    dir.symlink("via", "d");
+    dir.symlink("d/link1", "a");
+    for (int n = 2; n <= 40; n++) {
+        dir.symlink("d/link" + std::to_string(n), "link" + std::to_string(n - 1));
+    }
+    dir.directory("shut", 0);
+    dir.directory("blind", 0111);
+
+    const Strings tails = {"a",  "text", "/a",     "sub/a", "d/a",    "../dd/a", "",
+                           "a/", "gone", "link39", outside, "link40", "."};
+    for (const std::string& start : Strings{"d/", "d//", "./d/sub/../", "via/", "shut/", "blind/",
+                                            "gone/", "d/a/", dir / "d/"}) {
+        std::string list = start + "a\ndd/a\ne/text\nd\n" + outside + "\n";
+        for (const std::string& tail : tails) list += start + tail + "\n";
+        Command together = command(shebang, list);
+        Command apart = command(shebang + Strings{"--mode=sys"}, list);
+        together.unprivileged = apart.unprivileged = true;
+        EXPECT_EQ(run(together), run(apart)) << start;
+    }
+}
+
 TEST_P(Paths, AFifoNeitherBlocksNorLosesBytes) {
     scripts({"a"});
     dir.directory("d");

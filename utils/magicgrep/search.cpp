@@ -15,7 +15,7 @@
 namespace ac::magicgrep {
 namespace {
 
-// A ring, the file being read, and the directory of a very deep one.
+// A ring, the file being read, and a directory on the way to it.
 constexpr unsigned descriptors_per_thread = 3;
 // How many chunks may be finished and waiting behind a slow one.
 constexpr unsigned backlog = 32;
