@@ -73,6 +73,14 @@ TEST_P(InKernel, AFullTmpfsLeavesOnlyTheStartOfAHugeMember) {
     EXPECT_THAT(result.err, HasSubstr("huge: Cannot write: No space left on device"));
 }
 
+TEST_P(InKernel, WritesAHugeMemberOnExt4) {
+    EXPECT_EQ(shell(R"sh(PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 120M image; mkfs.ext4 -q image
+        mkdir m; mount -o loop image m; trap 'umount m' EXIT
+        yes "$(seq 1000)" | head -c 70000001 > huge; echo a > after; tar -cf a.tar huge after
+        "$@" -xf a.tar -C m --threads=2; cmp huge m/huge; cmp after m/after)sh"),
+              Result());
+}
+
 // Within one file system the kernel copies by copy_file_range, and between two by sendfile.
 TEST_P(InKernel, CopiesLargeMembersOnEveryFileSystem) {
     dir.file("data", noise(3'000'001));
