@@ -110,6 +110,9 @@ race() {
     --arg title "$1" --argjson runs $((rounds * runs)) "$work/rows.json"
 }
 
+# `rounds` for a race whose native target is nearer than the noise of five rounds.
+close_rounds() { ! in_full || echo "${BENCH_ROUNDS:-15}"; }
+
 # race_cold TITLE: the same contest, with the kernel's caches dropped before each run.
 race_cold() {
   if [[ ${BENCH_NO_COLD-} ]]; then
