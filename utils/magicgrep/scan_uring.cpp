@@ -1,6 +1,6 @@
 // The uring mode. A batch of files goes through the ring in rounds: open them all into direct
 // descriptors, which skip the descriptor table, and read until each has its verdict. Opening into a
-// slot closes what was there.
+// slot closes what was there. The opens start from a directory that the batch shares.
 //
 // io_uring reads from a FIFO or a terminal where pread refuses, and waits despite O_NONBLOCK. So
 // the open asks for a regular file. Where the kernel lacks that flag, the guard is one more round,
