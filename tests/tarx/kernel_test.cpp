@@ -74,8 +74,8 @@ TEST_P(InKernel, AFullTmpfsLeavesOnlyTheStartOfAHugeMember) {
 }
 
 TEST_P(InKernel, WritesAHugeMemberOnExt4) {
-    EXPECT_EQ(shell(R"sh(PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 120M image; mkfs.ext4 -q image
-        mkdir m; mount -o loop image m; trap 'umount m' EXIT
+    EXPECT_EQ(shell(R"sh(PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 120M image
+        mkfs.ext4 -q image; mkdir m; mount -o loop image m; trap 'umount m' EXIT
         yes "$(seq 1000)" | head -c 70000001 > huge; echo a > after; tar -cf a.tar huge after
         "$@" -xf a.tar -C m --threads=2; cmp huge m/huge; cmp after m/after)sh"),
               Result());
