@@ -114,7 +114,6 @@ class UringScanner : public UringExecutor {
             if (may_be_terminal(path)) continue;
             const auto [directory, rest] = shortcut.route_to(path);
             io_uring_prep_openat2_direct(ring_.add(slot), directory, rest, &how_, slot);
-            magic_start(&file(slot));
         }
         ring_.complete(counts, go_on_if_done);
 
@@ -127,6 +126,7 @@ class UringScanner : public UringExecutor {
     }
 
     void read_batch(const magic_rules& rules, std::span<magic_item> items, Counts& counts) {
+        for (unsigned slot = 0; slot < items.size(); slot++) magic_start(&file(slot));
         const auto prepare_read = [&](io_uring_sqe* request, int slot) {
             const magic_read read = magic_next_read(&rules, &file(slot));
             if (lands(read)) {
