@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <clocale>
 #include <csignal>
 #include <mutex>
 
+#include "common/cli/locale.h"
 #include "common/cli/options.h"
 #include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
@@ -35,9 +35,7 @@ void report_exception() {
 int run_main(int argc, char** argv, int failure_status, int (*body)(std::span<char*>)) {
     status_on_failure = failure_status;
     reserve_standard_descriptors();
-    // All or nothing, as in the GNU tools; but messages stay English.
-    setlocale(LC_ALL, "");
-    setlocale(LC_MESSAGES, "C");
+    adopt_locale();
     try {
         return body({argv, static_cast<size_t>(argc)});
     } catch (const Answered&) {

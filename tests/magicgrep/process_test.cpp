@@ -105,6 +105,23 @@ TEST_P(Process, DiagnosticsStartWithTheNameItWasCalledBy) {
     EXPECT_THAT(run(renamed).err, StartsWith("mg: gone: "));
 }
 
+TEST_P(Process, TheLocaleIsAllOrNothing) {
+    const auto name_under = [&](const Strings& variables) {
+        Command missing = command(shebang, "é\n");
+        missing.environment = missing.environment + Strings{"LC_ALL="} + variables;
+        const std::string said = run(missing).err;
+        return said.substr(0, said.rfind(':'));
+    };
+    const std::string as_text = "magicgrep: é";
+    const std::string as_bytes = R"(magicgrep: ''$'\303\251')";
+    EXPECT_EQ(name_under({"LANG=C.UTF-8"}), as_text);
+    EXPECT_EQ(name_under({"LANG=C", "LC_CTYPE=C.UTF-8"}), as_text);
+    EXPECT_EQ(name_under({"LANG=nowhere", "LC_ALL=C.UTF-8"}), as_text);
+    EXPECT_EQ(name_under({"LANG=nowhere.UTF-8"}), as_bytes);
+    EXPECT_EQ(name_under({"LANG=C.UTF-8", "LC_PAPER=nowhere"}), as_bytes);
+    EXPECT_EQ(name_under({"LANG=nowhere", "LC_CTYPE=C.UTF-8"}), as_bytes);
+}
+
 TEST(ModeChoice, WithoutIoUringAutoGoesOnAndTheModeItselfIsAnError) {
     const Strings arguments = {tool("magicgrep"), "--type=elf", "/bin/sh"};
     Command denied = {.argv = arguments,
