@@ -1,9 +1,9 @@
 #include "libanycall/job.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "libanycall/mode_names.h"
 #include "libanycall/obstacle.h"
 
 struct ac_job {
@@ -19,19 +19,14 @@ struct ac_job {
 
 // One setting serves the tools and the library, so all of the tools' modes have a meaning here.
 static bool mode_from_environment(enum ac_mode* mode, struct ac_obstacle* obstacle) {
-    static const struct {
-        const char* name;
-        enum ac_mode mode;
-    } modes[] = {{"", AC_AUTO},          {"auto", AC_AUTO},    {"uring", AC_AUTO},
-                 {"anycall", AC_KERNEL}, {"burst", AC_NATIVE}, {"sys-burst", AC_NATIVE},
-                 {"sys", AC_NATIVE},     {"libc", AC_NATIVE}};
     const char* name = secure_getenv("ANYCALL_MODE");
-    for (size_t index = 0; index < sizeof modes / sizeof *modes; index++) {
-        if (strcmp(name ? name : "", modes[index].name) != 0) continue;
-        *mode = modes[index].mode;
-        return true;
+    const int found = ac_find_mode(name && *name ? name : "auto");
+    if (found < 0) {
+        return ac_refuse(obstacle, "set it to auto, anycall or burst",
+                         "ANYCALL_MODE names no mode");
     }
-    return ac_refuse(obstacle, "set it to auto, anycall or burst", "ANYCALL_MODE names no mode");
+    *mode = ac_mode_names[found].in_library;
+    return true;
 }
 
 // A child may still hold the descriptor, so closing it might not unpin the window.

@@ -1,23 +1,15 @@
 #include "common/run/mode.h"
 
-#include <algorithm>
-#include <array>
+#include "libanycall/mode_names.h"
 
 namespace ac {
-namespace {
 
-constexpr std::array<std::string_view, 6> names = {"auto",  "anycall", "uring",
-                                                   "burst", "sys",     "libc"};
-
-}  // namespace
-
-std::string_view name_of(Mode mode) { return names.at(static_cast<size_t>(mode)); }
+std::string_view name_of(Mode mode) { return ac_mode_names[static_cast<size_t>(mode)].name; }
 
 std::optional<Mode> mode_named(std::string_view name) {
-    if (name == "sys-burst") return Mode::burst;
-    const auto* found = std::ranges::find(names, name);
-    if (found == names.end()) return std::nullopt;
-    return static_cast<Mode>(found - names.begin());
+    const int found = ac_find_mode(std::string(name).c_str());
+    if (found < 0) return std::nullopt;
+    return static_cast<Mode>(found);
 }
 
 Unavailable::Unavailable(Obstacle obstacle)
