@@ -83,11 +83,9 @@ void insert_file(const std::string& path) {
     throw Error(with_cause(what, error) + advice_for(error));
 }
 
-}  // namespace
-
-std::string why_there_is_no_module() {
-    if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) return obstacle.cause;
-    if (exists(module_beside_command()) || !modprobe_complaint({"--dry-run", "anycall"})) return "";
+// Empty if modprobe has one.
+std::string why_none_is_installed() {
+    if (!modprobe_complaint({"--dry-run", "anycall"})) return "";
 
     const std::string none = "there is no module for Linux " + kernel_release();
     const std::string dkms = "/var/lib/dkms/anycall/" ANYCALL_VERSION;
@@ -101,12 +99,19 @@ std::string why_there_is_no_module() {
            "; 'dpkg-reconfigure anycall-dkms' builds and loads it";
 }
 
+}  // namespace
+
+std::string why_there_is_no_module() {
+    if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) return obstacle.cause;
+    return exists(module_beside_command()) ? "" : why_none_is_installed();
+}
+
 void insert_module(const std::string& path) {
     if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) throw Error(obstacle.cause);
     if (const std::string file = path.empty() ? module_beside_command() : path;
         !path.empty() || exists(file)) {
         insert_file(file);
-    } else if (const std::string cause = why_there_is_no_module(); !cause.empty()) {
+    } else if (const std::string cause = why_none_is_installed(); !cause.empty()) {
         throw Error(cause);
     } else if (const auto said = modprobe_complaint({"anycall"})) {
         throw Error(*said + "; " + signing_advice + ", and otherwise 'dmesg' may say more");
