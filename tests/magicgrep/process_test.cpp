@@ -1,5 +1,6 @@
 // magicgrep among other processes: pipes, limits, and the choice of a mode.
 #include <fcntl.h>
+#include <linux/io_uring.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -133,6 +134,19 @@ TEST(ModeChoice, WithoutIoUringAutoGoesOnAndTheModeItselfIsAnError) {
     const Result refused = run(denied);
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, HasSubstr("mode uring is not available: cannot set up io_uring"));
+}
+
+// As when RLIMIT_MEMLOCK has room for the ring and no more.
+TEST(ModeChoice, TheRingDoesWithoutARegisteredBuffer) {
+    const Strings arguments = {tool("magicgrep"), "--mode=uring", "--stats",
+                               "--type=elf",      "/bin/sh",      "/etc/passwd"};
+    const Result refused =
+        run({.argv = arguments, .prepare = [] {
+                 deny_operation(SYS_io_uring_register, IORING_REGISTER_BUFFERS, ENOMEM);
+             }});
+    EXPECT_EQ(refused.out, "/bin/sh\n");
+    // The same counts: no file fell back to plain calls.
+    EXPECT_EQ(refused, run({.argv = arguments}));
 }
 
 TEST(ModeChoice, AnycallIsNeverASilentFallback) {

@@ -13,18 +13,15 @@
 #include <cstddef>
 
 namespace ac::test {
+namespace {
 
-void set_limit(int resource, rlim_t value) {
-    const rlimit limit = {value, value};
-    if (setrlimit(resource, &limit) != 0) _exit(126);
-}
-
-void deny_system_call(int number, int error, unsigned lowest) {
+void deny_if(int number, int error, unsigned argument, __u16 comparison, unsigned value) {
+    const auto place = static_cast<__u32>(offsetof(seccomp_data, args) + argument * sizeof(__u64));
     std::array<sock_filter, 6> rules = {{
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<__u32>(number), 0, 3),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
-        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, lowest, 0, 1),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, place),
+        BPF_JUMP(BPF_JMP | comparison | BPF_K, value, 0, 1),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | static_cast<__u32>(error)),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     }};
@@ -33,6 +30,21 @@ void deny_system_call(int number, int error, unsigned lowest) {
         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter) != 0) {
         _exit(126);
     }
+}
+
+}  // namespace
+
+void set_limit(int resource, rlim_t value) {
+    const rlimit limit = {value, value};
+    if (setrlimit(resource, &limit) != 0) _exit(126);
+}
+
+void deny_system_call(int number, int error, unsigned lowest) {
+    deny_if(number, error, 0, BPF_JGE, lowest);
+}
+
+void deny_operation(int number, unsigned operation, int error) {
+    deny_if(number, error, 1, BPF_JEQ, operation);
 }
 
 void enter_seccomp() { deny_system_call(SYS_acct, EPERM); }

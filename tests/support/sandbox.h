@@ -14,6 +14,8 @@ void set_limit(int resource, rlim_t value);
 // A seccomp filter on all threads, under which one system call fails with ERROR, if its first
 // argument is at least LOWEST.
 void deny_system_call(int number, int error, unsigned lowest = 0);
+// The same, if its second argument is OPERATION.
+void deny_operation(int number, unsigned operation, int error);
 // One that is in nobody's way.
 void enter_seccomp();
 
