@@ -13,8 +13,8 @@ set_source_files_properties(cli/options.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 
 add_library(walk STATIC
-  walk/directories.cpp walk/job.cpp walk/part.cpp walk/scanner.cpp walk/traversal.cpp
-  walk/walker.cpp)
+  walk/directories.cpp walk/inode_set.cpp walk/job.cpp walk/part.cpp walk/scanner.cpp
+  walk/traversal.cpp walk/walker.cpp)
 target_link_libraries(walk PUBLIC common walk_program)
 
 anycall_test(common_test HOST LIBRARIES common

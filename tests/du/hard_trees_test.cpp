@@ -32,6 +32,18 @@ class HardTrees : public DuTest {
 };
 IN_EVERY_MODE(HardTrees, false);
 
+TEST_P(HardTrees, ASumPastSixtyFourBitsIsInfinity) {
+    const TempDir memory(memory_directory());
+    for (const char* name : {"over/a", "over/b", "over/c", "under/a", "under/b"}) {
+        memory.hole(name, INT64_MAX);
+    }
+    Command sizes = command({"-sbc", "over", "under"});
+    sizes.directory = memory.path();
+    EXPECT_EQ(run(sizes).out, "Infinity\tover\n18446744073709551614\tunder\nInfinity\ttotal\n");
+    sizes.argv = {sizes.argv[0], "-sh", "--apparent-size", "over"};
+    EXPECT_EQ(run(sizes).out, "Infinity\tover\n");
+}
+
 // A side directory at each level needs the level's descriptor again on the way back up.
 TEST_P(HardTrees, ADeepCombNeedsFewDescriptors) {
     const size_t levels = emulated() ? 1000 : 4000;

@@ -58,6 +58,13 @@ TEST_P(LsxOwnOptions, DirSizeShowsAndSortsByTotals) {
               std::to_string(std::stoi(by_du)) + " large\n");
 }
 
+TEST_P(LsxOwnOptions, DirSizeStopsAtTheLargestNumber) {
+    const TempDir memory(memory_directory());
+    for (const char* name : {"a", "b", "c"}) memory.hole(name, INT64_MAX);
+    EXPECT_THAT(call({"--dir-size", "-ld", memory.path()}).out,
+                HasSubstr(" 18446744073709551615 "));
+}
+
 TEST_P(LsxOwnOptions, DirSizeSaysWhatItCouldNotCount) {
     dir.file("d/f", "abc");
     dir.directory("d/locked", 0);

@@ -56,6 +56,11 @@ void TempDir::file(const std::string& name, const std::string& content, mode_t m
     close(fd);
 }
 
+void TempDir::hole(const std::string& name, uint64_t size) const {
+    file(name, "");
+    fs::resize_file(*this / name, size);
+}
+
 void TempDir::directory(const std::string& name, mode_t mode) const {
     fs::create_directories(*this / name);
     require(chmod((*this / name).c_str(), mode) == 0, name);

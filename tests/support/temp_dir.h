@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdint>
 #include <string>
 
 namespace ac::test {
@@ -23,6 +24,8 @@ class TempDir {
     std::string operator/(const std::string& name) const { return path_ + "/" + name; }
 
     void file(const std::string& name, const std::string& content, mode_t mode = 0644) const;
+    // A file of that size with no blocks.
+    void hole(const std::string& name, uint64_t size) const;
     void directory(const std::string& name, mode_t mode = 0755) const;
     void symlink(const std::string& name, const std::string& target) const;
     void hard_link(const std::string& name, const std::string& existing) const;

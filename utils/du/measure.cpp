@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "common/format/quote.h"
+#include "common/walk/inode_set.h"
 #include "common/walk/job.h"
 #include "common/walk/traversal.h"
-#include "utils/du/inode_set.h"
 #include "utils/du/operands.h"
 #include "utils/du/progress.h"
 #include "utils/du/report.h"
@@ -146,10 +146,7 @@ class Measurement {
     }
 
     Usage usage_of(const Entry& entry) const {
-        const bool has_length = S_ISREG(entry.mode) || S_ISLNK(entry.mode);
-        const uint64_t length =
-            has_length ? std::max<int64_t>(static_cast<int64_t>(entry.size), 0) : 0;
-        return {settings_.apparent_size ? length : entry.blocks * block_bytes,
+        return {settings_.apparent_size ? walk::apparent_size(entry) : entry.blocks * block_bytes,
                 1,
                 {entry.seconds, entry.nanoseconds}};
     }
@@ -192,7 +189,7 @@ class Measurement {
     Traversal traversal_{walker_};
 
     std::vector<Level> levels_;
-    InodeSet counted_;
+    walk::InodeSet counted_;
     uint32_t operand_device_ = 0;
     Usage total_ = {.latest = {0, 0}};  // GNU's grand total is never older than 1970
     bool ok_ = true;

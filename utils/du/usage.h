@@ -4,19 +4,18 @@
 #include <limits>
 #include <utility>
 
+#include "common/walk/amounts.h"
+
 namespace ac::du {
 
 // What some files come to.
 struct Usage {
-    // Where a sum stops. GNU prints it as "Infinity".
-    static constexpr uint64_t too_large = std::numeric_limits<uint64_t>::max();
-
     uint64_t bytes = 0;
     uint64_t inodes = 0;
     std::pair<int64_t, int64_t> latest = {std::numeric_limits<int64_t>::min(), -1};  // s and ns
 
     Usage& operator+=(const Usage& more) {
-        if (__builtin_add_overflow(bytes, more.bytes, &bytes)) bytes = too_large;
+        walk::add_capped(bytes, more.bytes);
         inodes += more.inodes;
         if (more.latest > latest) latest = more.latest;
         return *this;

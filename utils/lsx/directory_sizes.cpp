@@ -1,18 +1,11 @@
 #include "utils/lsx/directory_sizes.h"
 
-#include <set>
-
+#include "common/walk/amounts.h"
+#include "common/walk/inode_set.h"
 #include "common/walk/traversal.h"
 #include "utils/lsx/paths.h"
 
 namespace ac::lsx {
-namespace {
-
-void add(uint64_t& sum, uint64_t more) {
-    if (__builtin_add_overflow(sum, more, &sum)) sum = UINT64_MAX;
-}
-
-}  // namespace
 
 DirectorySizes::DirectorySizes(Engine& engine, unsigned spare_descriptors, Printer& printer)
     : walker_(engine, {.flags = WALK_RECURSE | WALK_DESCEND | WALK_HIDDEN | WALK_SUM},
@@ -31,28 +24,27 @@ void DirectorySizes::fill_in(std::span<File* const> directories, const std::stri
         printer_.complain(with_cause(what + quote_name(traversal.path()), error), exit_minor);
     };
     using Event = walk::Traversal::Event;
-    std::set<std::pair<uint32_t, uint64_t>> linked;
+    walk::InodeSet linked;
     size_t started = 0;
     for (Event event; (event = traversal.next()) != Event::end;) {
         if (event == Event::entry && traversal.depth() == 0) {
             directories[started]->size = directories[started]->blocks = 0;
             started++;
-            linked.clear();
+            linked = {};
         }
         File& total = *directories[started - 1];
         const walk::Entry& entry = traversal.entry();
         if (event == Event::leave) {
             const walk::Traversal::Contents& contents = traversal.contents();
-            add(total.size, contents.summed.bytes);
-            add(total.blocks, contents.summed.blocks);
+            walk::add_capped(total.size, contents.summed.bytes);
+            walk::add_capped(total.blocks, contents.summed.blocks);
             if (contents.error != 0) complain("cannot read directory ", contents.error);
         } else if (entry.error != 0) {
             complain("cannot access ", entry.error);
-        } else if (S_ISDIR(entry.mode)
-                       ? traversal.cycle() == walk::Traversal::Cycle::none
-                       : entry.nlink < 2 || linked.emplace(entry.dev, entry.ino).second) {
-            if (S_ISREG(entry.mode) || S_ISLNK(entry.mode)) add(total.size, entry.size);
-            add(total.blocks, entry.blocks);
+        } else if (S_ISDIR(entry.mode) ? traversal.cycle() == walk::Traversal::Cycle::none
+                                       : entry.nlink < 2 || linked.insert(entry.dev, entry.ino)) {
+            walk::add_capped(total.size, walk::apparent_size(entry));
+            walk::add_capped(total.blocks, entry.blocks);
         }
     }
 }
