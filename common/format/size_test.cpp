@@ -1,7 +1,5 @@
 #include "common/format/size.h"
 
-#include <filesystem>
-
 #include "common/format/testing.h"
 #include "tests/support/temp_dir.h"
 
@@ -116,8 +114,7 @@ TEST_F(Size, AgreesWithGnuDu) {
         for (size_t power = below(4); power > 0; --power) size *= base;
         size = size / 10 + below(3) - 1;
         sizes.push_back(std::to_string(size));
-        dir.file(sizes.back(), "");
-        std::filesystem::resize_file(dir / sizes.back(), size);
+        dir.hole(sizes.back(), size);
     }
     for (const char* locale : {"C", "de_DE.UTF-8"}) {
         REQUIRE_LOCALE(locale);
