@@ -28,8 +28,8 @@ u32 anycall_caller_flags(void)
 
 /*
  * Such as the last fput() of a failed open, which no limit counts, or a CPU
- * timer. The scheduler's own chores come ten times a second, and can wait. Others
- * may cancel and free their work, so this looks inside none but those.
+ * timer. The scheduler's own chores come many times a second, and can wait.
+ * Others may cancel and free their work, so this looks inside none but those.
  */
 static bool has_task_work(void)
 {

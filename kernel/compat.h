@@ -3,6 +3,7 @@
 #ifndef ANYCALL_COMPAT_H
 #define ANYCALL_COMPAT_H
 
+#include <linux/btf.h>
 #include <linux/mount.h>
 #include <linux/namei.h>
 #include <linux/sched.h>
@@ -22,11 +23,23 @@
 #error "anycall needs BPF_JIT, DEBUG_INFO_BTF_MODULES, KPROBES and MMU_NOTIFIER"
 #endif
 
-/* Task work that the scheduler's tick queues for the current task. */
+/* Kernels without this flag demand trusted arguments of every kfunc. */
+#ifndef KF_TRUSTED_ARGS
+#define KF_TRUSTED_ARGS 0
+#endif
+
+/*
+ * The scheduler's chores for the current task. Not sched_throttle_work, which
+ * cannot wait: on later kernels it alone enforces a cgroup's CPU limit.
+ */
 static inline bool anycall_is_scheduler_work(const struct callback_head *work)
 {
 #if defined(CONFIG_SCHED_MM_CID) && LINUX_VERSION_CODE < KERNEL_VERSION(6, 19, 0)
 	if (work == &current->cid_work)
+		return true;
+#endif
+#ifdef CONFIG_SCHED_CACHE
+	if (work == &current->cache_work)
 		return true;
 #endif
 #ifdef CONFIG_NUMA_BALANCING

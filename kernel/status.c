@@ -46,7 +46,9 @@ static void put_status(struct statx *to, const struct kstat *stat)
 
 static bool is_one_step_down(const char *name, size_t length)
 {
-	return !is_dot_dotdot(name, length) && !memchr(name, '/', length);
+	bool dots = length <= 2 && name[0] == '.' && name[length - 1] == '.';
+
+	return !dots && !memchr(name, '/', length);
 }
 
 static long describe(const struct path *directory, const char *name, int length,
