@@ -1,5 +1,6 @@
 // Which programs get in: past the verifier, the loader, and the module.
 #include "tests/kernel/fixture.h"
+#include "utils/anycall/verifier_log.h"
 
 namespace ac::test {
 namespace {
@@ -49,6 +50,17 @@ TEST_F(Admission, ARejectionInsideTheKitNamesTheAuthorsLine) {
         testing::ContainsRegex("rejected it at unmasked.bpf.c:[0-9]+: window->word = ac_load"));
 }
 
+TEST(VerifierLog, KeepsTheReasonBeforeALongExplanation) {
+    const auto lines = [](const std::string& line) {
+        std::string text;
+        for (int count = 0; count < 40; count++) text += "\n" + line;
+        return text;
+    };
+    const std::string end = "\nthe reason\nVerification failed: so" + lines("why");
+    const std::string tail = admin::tail_of("the start" + lines("step") + end);
+    EXPECT_THAT(tail, AllOf(testing::StartsWith("\nstep"), testing::EndsWith(end)));
+}
+
 TEST_F(Admission, VerifierRejectsAMissingUnmap) {
     EXPECT_THAT(verdict_on("missing_unmap"), HasSubstr("Unreleased reference"));
 }
@@ -59,12 +71,14 @@ TEST_F(Admission, VerifierRejectsAUseAfterUnmap) {
 }
 
 TEST_F(Admission, VerifierRejectsABareUserPointer) {
-    EXPECT_THAT(verdict_on("bare_user_pointer"), AllOf(Not(HasSubstr("call anycall_unmap")),
-                                                       HasSubstr("invalid mem access 'scalar'")));
+    EXPECT_THAT(verdict_on("bare_user_pointer"),
+                AllOf(HasSubstr("rejected it at mapping.bpf.c:22:"),
+                      HasSubstr("invalid mem access 'scalar'")));
 }
 
 TEST_F(Admission, VerifierRejectsAMappingThatTheProgramMadeUp) {
-    EXPECT_THAT(verdict_on("forged_mapping"), HasSubstr("pointer type STRUCT anycall_mapping"));
+    EXPECT_THAT(verdict_on("forged_mapping"),
+                testing::ContainsRegex("(pointer type|expected) STRUCT anycall_mapping"));
 }
 
 TEST_F(Admission, ConstantsAndTheWholeContextAreAllowed) {

@@ -45,10 +45,14 @@ std::string rejected_line(std::string_view log) {
 }
 
 std::string tail_of(std::string_view log) {
-    constexpr size_t most = 25;
+    constexpr size_t lead_up = 25;
     const std::vector<std::string> lines = lines_of_log(log);
+    // Later verifiers follow their reason with a long explanation.
+    const auto explanation = std::ranges::find_if(
+        lines, [](const std::string& line) { return line.starts_with("Verification failed: "); });
+    const auto end = static_cast<size_t>(explanation - lines.begin());
     std::string tail;
-    for (size_t at = lines.size() - std::min(most, lines.size()); at < lines.size(); at++) {
+    for (size_t at = end - std::min(lead_up, end); at < lines.size(); at++) {
         tail.append("\n").append(lines[at]);
     }
     return tail;

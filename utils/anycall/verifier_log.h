@@ -10,7 +10,7 @@ namespace ac::admin {
 // Empty if the log names none, as for an object built without -g.
 std::string rejected_line(std::string_view log);
 
-// A newline and the end of the log, where the reason is. Empty if the log is.
+// A newline and the end of the log, from a little before the reason. Empty if the log is.
 std::string tail_of(std::string_view log);
 
 }  // namespace ac::admin
