@@ -25,9 +25,15 @@ stage_install() {
   expect_tools_to_work /usr/bin
   expect_in "there is no module for Linux $release" as member anycall status
 
+  step 'a kernel without headers'
+  mv "/lib/modules/$release/build" /test/headers
+  apt_get install /test/anycall-dkms_*.deb
+  expect_in 'because its headers are missing' as member anycall status
+  mv /test/headers "/lib/modules/$release/build"
+
   step 'a module that does not build'
   mount --bind /bin/false "$(realpath /usr/bin/gcc-12)"
-  apt_get install /test/anycall-dkms_*.deb
+  dpkg-reconfigure anycall-dkms
   run-parts --exit-on-error --arg="$release" /etc/kernel/header_postinst.d
   umount "$(realpath /usr/bin/gcc-12)"
   expect_tools_to_work /usr/bin
@@ -62,6 +68,17 @@ stage_use() {
   step 'outside the group'
   expect_in 'mode=burst' as outsider du-ac --stats -s /usr/bin
   expect_in "join the group 'anycall'" as outsider anycall status
+
+  # To dpkg and the packages' scripts, this is an upgrade. Each load has a new place in sysfs.
+  step 'an upgrade replaces the module and keeps the policy'
+  local old
+  old=$(stat -c %i /sys/module/anycall)
+  echo '# edited' >>/etc/anycall/policy.toml
+  apt_get install --reinstall /test/anycall-{utils,dkms}_*.deb
+  expect active systemctl is-active anycall
+  [[ $(stat -c %i /sys/module/anycall) != "$old" ]] || fail 'the old module is still loaded'
+  expect '# edited' tail -n 1 /etc/anycall/policy.toml
+  expect_in 'mode=anycall' as member du-ac --stats -s /usr/bin
 
   step 'a purge leaves nothing'
   apt_get purge anycall-dkms anycall-utils
