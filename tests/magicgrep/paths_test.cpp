@@ -11,6 +11,7 @@
 #include "tests/magicgrep/fixture.h"
 #include "tests/support/random_tree.h"
 #include "tests/support/terminal.h"
+#include "utils/magicgrep/regular_only.h"
 
 namespace ac::test {
 namespace {
@@ -138,9 +139,9 @@ TEST_P(Paths, ATerminalIsAQuietMiss) {
     const Terminal typed_on;
     typed_on.type("#!typed");
     // Only a kernel that can refuse all but regular files spares the input behind such a path.
-    open_how regular_only = {.flags = uint64_t{1} << 32};
-    const bool can_refuse =
-        syscall(SYS_openat2, AT_FDCWD, "/", &regular_only, sizeof regular_only) < 0 && errno == 134;
+    open_how how = {.flags = magicgrep::regular_only};
+    const bool can_refuse = syscall(SYS_openat2, AT_FDCWD, "/", &how, sizeof how) < 0 &&
+                            errno == magicgrep::wrong_file_type;
     dir.symlink("terminal", can_refuse ? typed_on.path() : idle.path());
     EXPECT_EQ(call(shebang, "terminal\n" + typed_on.path() + "\na\n"), (Result{0, "a\n", ""}));
     EXPECT_EQ(typed_on.unread(), "#!typed");

@@ -17,6 +17,7 @@
 #include "bpf/magic_match.h"
 #include "common/run/ring.h"
 #include "common/run/window.h"
+#include "utils/magicgrep/regular_only.h"
 #include "utils/magicgrep/scan_job.h"
 #include "utils/magicgrep/shortcut.h"
 
@@ -35,10 +36,6 @@ constexpr size_t short_read = 64;
 
 // An item's result while it waits for plain system calls.
 constexpr int ask_plainly = MAGIC_MORE + 1;
-
-// OPENAT2_REGULAR and its errno, EFTYPE, are newer than most systems' headers.
-constexpr uint64_t regular_only = uint64_t{1} << 32;
-constexpr int wrong_file_type = 134;
 
 bool may_be_terminal(const char* name) {
     if (name[0] != '/') return false;
