@@ -30,7 +30,7 @@ series_chart() {
   jq -r '"$points << END", (.columns | map(tojson) | join(" ")), (.rows[] | map(tostring) | join(" ")), "END",
     "set title \"\(.title) (\(.setting))\"; set xlabel \"\(.columns[0])\"; set ylabel \"\(.unit)\"",
     (if .chart == "shebang" then "set logscale x; set yrange [0:]" else "set logscale xy" end),
-    "set key below",
+    "set key below samplen 2",
     "plot for [i=2:\(.columns | length)] $points using 1:i with linespoints title columnheader(i)"' |
     plot "$1" 560,360
 }
