@@ -16,6 +16,7 @@ enum { SEEK_SET = 0, SEEK_CUR = 1, SEEK_END = 2, SEEK_DATA = 3, SEEK_HOLE = 4 };
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "bpf/native_status.h"
 #include "bpf/native_xattr.h"
 #endif
 
@@ -81,8 +82,7 @@ AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int fla
 #ifdef __bpf__
     return anycall_statx(dirfd, ac_address(run, path), flags, mask, ac_address(run, status));
 #else
-    // glibc's, which has a way round kernels that lack the call.
-    return ac_count(run, statx(dirfd, path, flags, mask, status));
+    return ac_count(run, ac_native_statx(dirfd, path, flags, mask, status));
 #endif
 }
 

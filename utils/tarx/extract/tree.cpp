@@ -27,7 +27,9 @@ uint64_t key_of(const Node& directory, std::string_view leaf) {
 
 int status_at(int anchor, const char* path, struct statx& status) {
     const int flags = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH;
-    const auto ask = [&] { return statx(anchor, path, flags, STATX_BASIC_STATS, &status); };
+    const auto ask = [&] {
+        return ac_native_statx(anchor, path, flags, STATX_BASIC_STATS, &status);
+    };
     return uninterrupted(ask) == 0 ? 0 : errno;
 }
 
