@@ -7,3 +7,11 @@ target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINA
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main Threads::Threads
                       fmt::fmt-header-only)
 target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem>)
+
+# Without libfuse the tools still build; only the tests that mount do not.
+add_library(test_fuse STATIC EXCLUDE_FROM_ALL fuse_mount.cpp fuse_server.cpp)
+set_target_properties(test_fuse PROPERTIES UNITY_BUILD ON)
+target_compile_options(test_fuse PRIVATE -O0)
+target_link_libraries(test_fuse PUBLIC test_support PRIVATE fuse3)
+
+anycall_test(fuse_test HOST VM LIBRARIES test_fuse SOURCES fuse_mount_test.cpp)

@@ -1,0 +1,84 @@
+#include "tests/support/fuse_mount.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/mount.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <sstream>
+#include <system_error>
+
+#include "tests/support/fuse_server.h"
+
+namespace ac::test {
+namespace {
+
+void must(bool done, const std::string& what) {
+    if (!done) throw std::system_error(errno, std::generic_category(), what);
+}
+
+}  // namespace
+
+void enter_mount_namespace() {
+    static bool entered = false;
+    if (entered) return;
+    must(unshare(CLONE_NEWNS) == 0 && mount("", "/", "", MS_REC | MS_PRIVATE, nullptr) == 0,
+         "a mount namespace");
+    entered = true;
+}
+
+FuseMount::FuseMount(std::string mount_point, const Quirks& quirks)
+    : path_(std::move(mount_point)), log_(memfd_create("requests", MFD_CLOEXEC)) {
+    enter_mount_namespace();
+    std::array<int, 2> ready{};
+    must(log_ >= 0 && fcntl(log_, F_SETFL, O_APPEND) == 0 && pipe2(ready.data(), O_CLOEXEC) == 0,
+         "pipe");
+    server_ = fork();
+    must(server_ >= 0, "fork");
+    if (server_ == 0) {
+        // It must not hold the test's pipes open.
+        dup2(ready[1], STDIN_FILENO);
+        dup2(log_, STDOUT_FILENO);
+        closefrom(STDERR_FILENO + 1);
+        if (chdir(backing_.path().c_str()) != 0) _exit(1);
+        serve_fuse(path_, quirks, STDIN_FILENO, STDOUT_FILENO);
+    }
+    close(ready[1]);
+    char byte = 0;
+    const bool mounted = read(ready[0], &byte, 1) == 1;
+    close(ready[0]);
+    if (mounted) return;
+    finish(server_);
+    close(log_);
+    throw std::runtime_error("cannot mount the test file system on " + path_);
+}
+
+FuseMount::~FuseMount() {
+    umount2(path_.c_str(), MNT_DETACH);
+    kill(server_, SIGKILL);
+    waitpid(server_, nullptr, 0);
+    close(log_);
+}
+
+size_t FuseMount::max_name() const {
+    // A reply to readdir may be a single page, in which the entry's header takes 24 bytes.
+    constexpr size_t newer = 4096 - 24;
+    constexpr size_t older = 1024;
+    const bool refused =
+        access((*this / long_name("probe", older + 1)).c_str(), F_OK) != 0 && errno == ENAMETOOLONG;
+    return refused ? older : newer;
+}
+
+Strings FuseMount::take_requests() const {
+    lseek(log_, 0, SEEK_SET);
+    std::istringstream text(read_all(log_));
+    must(ftruncate(log_, 0) == 0, "ftruncate");
+    Strings requests;
+    for (std::string line; std::getline(text, line);) requests.push_back(line);
+    return requests;
+}
+
+}  // namespace ac::test
