@@ -96,6 +96,52 @@ TEST_P(Failure, NamesPastTheKernelsLimitAreRefusedOneByOne) {
     EXPECT_EQ(read_file(dir / "out/last"), "x");
 }
 
+TEST_P(Failure, AMemberPastALimitFailsAloneAndOnlyIfItIsWanted) {
+    const std::string data = TarBuilder().file("decoy").bytes();
+    const std::string long_name = "bad/" + std::string(300'000, 'n');
+    const PaxRecords sparse = {{"GNU.sparse.major", "1"}, {"GNU.sparse.realsize", "1000000000"}};
+    // Its true name and size come after the limit.
+    const PaxRecords large = {
+        {"SCHILY.xattr.user.a", std::string(5 << 20, 'v')}, {"path", "bad"}, {"size", "512"}};
+    const std::vector<std::pair<TarEntry, std::string>> cases = {
+        {{.name = long_name, .data = data}, "nnn...: Name exceeds"},
+        {{.name = long_name, .data = data, .format = TarFormat::ustar}, "nnn...: Name exceeds"},
+        {{.name = "bad", .type = '2', .link = long_name}, "bad: Name exceeds"},
+        {{.name = "short", .data = data, .size = 0, .pax = large}, "bad: Extended header exceeds"},
+        {{.name = "bad", .data = data, .pax = PaxRecords(16'385, {"SCHILY.xattr.user.a", ""})},
+         "bad: Extended header exceeds"},
+        {{.name = "bad", .data = "1048577\n" + std::string(504, '\0') + data, .pax = sparse},
+         "bad: Sparse map exceeds"},
+        {{.name = "bad", .data = data, .pax = {{"GNU.sparse.numblocks", "1048577"}, sparse[1]}},
+         "bad: Sparse map exceeds"}};
+    for (const auto& [entry, words] : cases) {
+        SCOPED_TRACE(words);
+        const std::string archive = TarBuilder().add(entry).file("after", words).finish();
+        for (const Strings& options : {Strings{"-v"}, Strings{"-v", "--no-seek", "bad", "after"}}) {
+            const Result result = extract(archive, options);
+            expect_failure(result, words);
+            EXPECT_EQ(result.out, "after\n");
+            EXPECT_EQ(read_file(dir / "out/after"), words);
+        }
+        EXPECT_EQ(extract(archive, {"-v", "--exclude=bad"}), Result(0, "after\n"));
+    }
+}
+
+// `tar -g --posix` lists each directory in its header.
+TEST_P(Failure, HeadersMayBeLongWithWhatWeHaveNoUseFor) {
+    const std::string filler(5 << 20, 'n');
+    EXPECT_TRUE(same_as_gnu(
+        {.archive =
+             TarBuilder()
+                 .global({{"comment", filler}, {"mtime", "77"}})
+                 .add({.name = "d", .type = '5', .pax = {{"GNU.dumpdir", filler}, {"path", "e"}}})
+                 .file("e/f")
+                 .finish()}));
+    const Result result = extract(TarBuilder().global({{"uname", filler}}).file("f", "x").finish());
+    expect_failure(result, "Global header exceeds");
+    EXPECT_EQ(read_file(dir / "out/f"), "x");
+}
+
 TEST_P(Failure, FewDescriptorsMeanFewerThreads) {
     TarBuilder archive;
     for (int one = 0; one < 3000; one++)

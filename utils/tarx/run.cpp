@@ -130,6 +130,7 @@ void Pass::read_all() {
 void Pass::handle(Member& member) {
     const std::optional<size_t> steps = selection_.select(member);
     if (!steps) return;
+    if (member.exceeded != nullptr) return messages_.error(explain_refusal(member, messages_));
     if (extractor_) {
         extractor_->aim(*steps);
     } else if (*steps > 0) {

@@ -1,4 +1,5 @@
-// How much an archive may make the reader hold: about 25 MB in all.
+// How much an archive may make the reader hold: about 25 MB in all. A member past a limit is
+// refused, and the reader goes on after it.
 #pragma once
 
 #include <cstdint>
@@ -22,10 +23,9 @@ struct Limit {
     std::string_view what;
     std::string_view unit;
 
-    void check(uint64_t amount) const {
-        if (amount <= most) return;
-        throw MemberError(std::string(what) + " exceeds the limit of " + std::to_string(most) +
-                          " " + std::string(unit));
+    std::string complaint() const {
+        return std::string(what) + " exceeds the limit of " + std::to_string(most) + " " +
+               std::string(unit);
     }
 };
 

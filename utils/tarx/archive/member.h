@@ -39,7 +39,11 @@ inline bool has_trailing_slash(std::string_view name) {
     return name.size() > 1 && name.back() == '/';
 }
 
+struct Limit;
+
 struct Member {
+    // If it is past one of our limits, only `stored` and the start of the name can be relied on.
+    const Limit* exceeded = nullptr;
     Kind kind = Kind::file;
     char type_flag = '0';  // as in the header
     std::string name;      // as stored, trailing slashes too; no NUL

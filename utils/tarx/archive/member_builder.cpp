@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "utils/tarx/archive/bounds.h"
+#include "utils/tarx/archive/extension_text.h"
 #include "utils/tarx/archive/pax_records.h"
 #include "utils/tarx/archive/sparse.h"
 
@@ -39,20 +39,21 @@ bool MemberBuilder::read_extension(const Header& header, uint64_t size) {
     const char type = header.type();
     if (type == 'L' || type == 'K') {
         Extension& name = type == 'L' ? long_name_ : long_link_;
-        name_limit.check(std::max<uint64_t>(size, 1) - 1);
         name.present = false;
         // The name ends at its NUL, even if that is in the padding.
-        read_text(round_up(size), name.text);
+        read_text(input_, std::min(round_up(size), name_limit.most + 1), round_up(size), name.text);
         name.text.resize(before_nul(name.text).size());
+        name.is_whole = name.text.size() <= name_limit.most;
         name.present = true;
     } else if (type == 'x' || type == 'X') {
-        extended_header_limit.check(size);
         extended_.present = true;
-        read_text(size, extended_.text);
+        extended_.is_whole = read_pax_header(size, extended_header_limit, extended_.text);
     } else if (type == 'g') {
-        global_header_limit.check(size);
         volume_.modified.tv_sec = numbers_.read(header.bytes(field::modified), number_type::time);
-        read_text(size, global_text_);
+        if (!read_pax_header(size, global_header_limit, global_text_)) {
+            messages_.error(global_header_limit.complaint());
+            global_text_.clear();
+        }
         global_ = parse_global_header(global_text_, messages_);
         if (global_->volume_label) set_label(*global_->volume_label);
     } else {
@@ -61,16 +62,16 @@ bool MemberBuilder::read_extension(const Header& header, uint64_t size) {
     return true;
 }
 
-void MemberBuilder::read_text(uint64_t size, std::string& text) {
-    text.clear();
-    text.reserve(size);
-    while (text.size() < size) {
-        const std::string_view piece = input_.peek(1).substr(0, size - text.size());
-        if (piece.empty()) throw MemberError(cut_short);
-        text += piece;
-        input_.skip(piece.size());
+// Returns whether it is within the limit.
+bool MemberBuilder::read_pax_header(uint64_t size, const Limit& limit, std::string& text) {
+    bool is_whole = true;
+    if (size <= limit.most) {
+        read_text(input_, size, size, text);
+    } else {
+        is_whole = read_long_header(input_, size, limit, text);
     }
     if (!input_.skip(round_up(size) - size)) throw MemberError(cut_short);
+    return is_whole;
 }
 
 void MemberBuilder::set_label(std::string_view label) {
@@ -118,6 +119,7 @@ void MemberBuilder::read_fields(const Header& header, Member& member) {
 }
 
 void MemberBuilder::build(const Header& header, uint64_t size, Member& member) {
+    member.exceeded = nullptr;
     member.accessed.reset();
     member.extents.clear();
     member.attributes.clear();
@@ -134,7 +136,9 @@ void MemberBuilder::build(const Header& header, uint64_t size, Member& member) {
     };
     if (global_) apply(*global_);
     if (extended_.present) {
-        const PaxValues own = parse_extended_header(extended_.text, member, messages_);
+        Silence silence;
+        const PaxValues own =
+            parse_extended_header(extended_.text, member, extended_.is_whole ? messages_ : silence);
         apply(own);
         sparse_size = own.sparse_size;
         map_in_data = own.sparse_version.value_or(0) > 0;
@@ -145,13 +149,16 @@ void MemberBuilder::build(const Header& header, uint64_t size, Member& member) {
     const bool pax = extended_.present && format == Format::ustar;
     const bool map_in_header =
         member.type_flag == 'S' && (format == Format::gnu || format == Format::star);
+    if (long_name_.is_cut() || long_link_.is_cut()) member.exceeded = &name_limit;
+    if (extended_.is_cut() && member.exceeded == nullptr) member.exceeded = &extended_header_limit;
     forget_pending();
 
     member.kind = kind_of(member.type_flag, member.name);
     member.listed.volume = pax && labelled_ ? &volume_ : nullptr;
     member.listed.size = member.size = sparse_size.value_or(size);
     member.sparse = map_in_header || (pax && (map_in_data || !member.extents.empty()));
-    member.stored = member.type_flag == '5' ? 0 : member.sparse ? size : member.size;
+    const bool may_be_sparse = member.sparse || member.exceeded != nullptr;
+    member.stored = member.type_flag == '5' ? 0 : may_be_sparse ? size : member.size;
     if (member.sparse) {
         read_map(header, map_in_header, map_in_data, member);
     } else {
@@ -167,6 +174,7 @@ void MemberBuilder::read_map(const Header& header, bool in_header, bool in_data,
     } else if (in_data && !read_data_map(input_, member)) {
         fault = "malformed";
     }
+    if (member.exceeded != nullptr) return member.extents.clear();
     if (fault.empty() && !fit_extents(member)) fault = "invalid";
     if (fault.empty()) return;
     messages_.error(messages_.about(member.name, std::string(fault) + " sparse archive member"));

@@ -31,10 +31,13 @@ class MemberBuilder {
   private:
     struct Extension {
         bool present = false;
+        bool is_whole = true;  // within its limit
         std::string text;
+
+        bool is_cut() const { return present && !is_whole; }
     };
 
-    void read_text(uint64_t size, std::string& text);
+    bool read_pax_header(uint64_t size, const Limit& limit, std::string& text);
     void read_fields(const Header& header, Member& member);
     void read_map(const Header& header, bool in_header, bool in_data, Member& member);
     void set_label(std::string_view label);

@@ -64,21 +64,25 @@ constexpr NumberKeyword number_keywords[] = {
     {"GNU.volume.offset", nullptr, number_type::count},
 };
 
+const auto* find_keyword(const auto& table, std::string_view key) {
+    const auto* found = std::ranges::find(table, key, [](const auto& one) { return one.key; });
+    return found == std::end(table) ? nullptr : found;
+}
+
 // Returns whether the keyword is one of the tables'. With KEEP_FIRST a repeat changes nothing.
 bool store(const PaxRecord& record, PaxValues& values, bool keep_first, Messages& messages) {
-    const auto find = [&](const auto& table) {
-        const auto* found =
-            std::ranges::find(table, record.key, [](const auto& one) { return one.key; });
-        return found == std::end(table) ? nullptr : found;
-    };
+    const auto find = [&](const auto& table) { return find_keyword(table, record.key); };
     const auto set = [&](auto place, const auto& value) {
         if (place && value && !(keep_first && values.*place)) values.*place = value;
         return true;
     };
     if (const auto* time = find(time_keywords)) return set(time->value, record.time(messages));
     if (const auto* text = find(text_keywords)) {
-        const std::string_view value = before_nul(record.value);
-        if (text->is_name) name_limit.check(value.size());
+        std::string_view value = before_nul(record.value);
+        if (text->is_name && value.size() > name_limit.most) {
+            values.has_long_name = true;
+            value = value.substr(0, name_limit.most);
+        }
         return set(text->value, std::optional(value));
     }
     if (const auto* number = find(number_keywords)) {
@@ -101,24 +105,23 @@ std::string attribute_name(std::string_view encoded) {
 // The maps of sparse formats 0.0 and 0.1, which first announce how many extents they have.
 class MapRecords {
   public:
-    MapRecords(std::vector<Extent>& extents, Messages& messages)
-        : extents_(extents), messages_(messages) {}
+    MapRecords(Member& member, Messages& messages) : member_(member), messages_(messages) {}
 
     // Returns whether the keyword is one of a map's.
     bool store(const PaxRecord& record) {
         if (record.key == "GNU.sparse.numblocks") {
             if (const auto count = record.number(number_type::count, messages_)) {
-                extent_limit.check(*count);
+                if (*count > extent_limit.most) member_.exceeded = &extent_limit;
                 announced_ = *count;
                 offset_ = 0;
-                extents_.clear();
+                member_.extents.clear();
             }
         } else if (record.key == "GNU.sparse.offset") {
             const auto offset = record.number(number_type::offset, messages_);
             if (offset && has_room(record)) offset_ = *offset;
         } else if (record.key == "GNU.sparse.numbytes") {
             const auto size = record.number(number_type::offset, messages_);
-            if (size && has_room(record)) add_extent(extents_, {std::exchange(offset_, 0), *size});
+            if (size && has_room(record)) add_extent(member_, {std::exchange(offset_, 0), *size});
         } else if (record.key == "GNU.sparse.map") {
             store_list(record.key, before_nul(record.value));
         } else {
@@ -129,7 +132,7 @@ class MapRecords {
 
   private:
     bool has_room(const PaxRecord& record) {
-        if (extents_.size() < announced_) return true;
+        if (member_.extents.size() < announced_) return true;
         record.reject("excess", messages_);
         return false;
     }
@@ -139,14 +142,14 @@ class MapRecords {
         const auto invalid = [&](std::string_view fault) {
             messages_.error(fmt::format("Malformed extended header: invalid {}: {}", key, fault));
         };
-        extents_.clear();
+        member_.extents.clear();
         uint64_t offset = 0;
         for (bool is_size = false;; is_size = !is_size) {
             const PaxRecord item{key, list.substr(0, list.find_first_not_of("0123456789"))};
             if (item.value.empty()) return PaxRecord{key, list}.reject("invalid", messages_);
             const auto number = item.number(number_type::offset, messages_);
             if (!number || (is_size && !has_room(item))) return;
-            if (is_size) add_extent(extents_, {offset, *number});
+            if (is_size) add_extent(member_, {offset, *number});
             offset = *number;
 
             list.remove_prefix(item.value.size());
@@ -157,7 +160,7 @@ class MapRecords {
         }
     }
 
-    std::vector<Extent>& extents_;
+    Member& member_;
     Messages& messages_;
     uint64_t announced_ = 0;
     uint64_t offset_ = 0;
@@ -169,6 +172,7 @@ void PaxValues::apply(Member& member) const {
     const auto set = [](auto& place, const auto& value) {
         if (value) place = *value;
     };
+    if (has_long_name) member.exceeded = &name_limit;
     set(member.name, sparse_name ? sparse_name : name);
     set(member.link, link);
     set(member.listed.user, user);
@@ -188,13 +192,22 @@ void PaxValues::apply(Member& member) const {
     }
 }
 
+bool uses_value(std::string_view key) {
+    if (const auto* text = find_keyword(text_keywords, key)) return text->value != nullptr;
+    return find_keyword(time_keywords, key) != nullptr ||
+           find_keyword(number_keywords, key) != nullptr || key.starts_with("GNU.sparse.") ||
+           key.starts_with(attribute_prefix);
+}
+
 PaxValues parse_extended_header(std::string_view text, Member& member, Messages& messages) {
     PaxValues values;
-    MapRecords map(member.extents, messages);
+    MapRecords map(member, messages);
     while (const auto record = PaxRecord::take(text, messages)) {
         if (store(*record, values, false, messages) || map.store(*record)) continue;
-        if (record->key.starts_with(attribute_prefix)) {
-            attribute_limit.check(member.attributes.size() + 1);
+        const bool is_attribute = record->key.starts_with(attribute_prefix);
+        if (is_attribute && member.attributes.size() == attribute_limit.most) {
+            member.exceeded = &attribute_limit;
+        } else if (is_attribute) {
             member.attributes.push_back(
                 {attribute_name(record->key.substr(attribute_prefix.size())),
                  std::string(record->value)});

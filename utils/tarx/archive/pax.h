@@ -18,10 +18,14 @@ struct PaxValues {
     Text access_acl, default_acl, security_context, volume_label;
     Number uid, gid, size, sparse_size, sparse_version;
     std::optional<timespec> modified, accessed;
+    bool has_long_name = false;  // one that is past the limit, and has been cut
 
     // Overrides what MEMBER has, except for its sizes.
     void apply(Member& member) const;
 };
+
+// Whether the value of this keyword makes any difference to us.
+bool uses_value(std::string_view key);
 
 // A member's own header. Its extended attributes and sparse map go straight to MEMBER.
 PaxValues parse_extended_header(std::string_view text, Member& member, Messages& messages);

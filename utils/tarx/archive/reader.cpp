@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <climits>
 #include <utility>
 
 #include "utils/tarx/archive/bounds.h"
@@ -13,6 +14,12 @@ namespace {
 constexpr std::string_view not_an_archive = "This does not look like a tar archive";
 
 }  // namespace
+
+std::string explain_refusal(const Member& member, const Messages& messages) {
+    const bool is_long = member.name.size() >= PATH_MAX;
+    return messages.about(is_long ? member.name.substr(0, NAME_MAX) + "..." : member.name,
+                          member.exceeded->complaint());
+}
 
 bool is_header(std::string_view bytes) {
     return bytes.size() >= block_size && Header(bytes).checksum_holds();

@@ -15,6 +15,9 @@ struct ReaderSettings {
     bool decoded = false;
 };
 
+// "NAME: cause", for a member that is past a limit.
+std::string explain_refusal(const Member& member, const Messages& messages);
+
 // Whether BYTES start with a header whose checksum holds.
 bool is_header(std::string_view bytes);
 

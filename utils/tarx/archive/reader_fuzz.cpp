@@ -31,7 +31,8 @@ void check(const Member& member) {
     require(member.mode <= 07777 && member.size <= INT64_MAX && member.stored <= INT64_MAX);
     require(member.modified.tv_nsec >= 0 && member.modified.tv_nsec < 1'000'000'000);
     require(member.sparse || member.extents.empty());
-    require(member.sparse || member.kind != Kind::file || member.size == member.stored);
+    require(member.sparse || member.exceeded != nullptr || member.kind != Kind::file ||
+            member.size == member.stored);
     uint64_t start = 0;
     for (const auto& [offset, size] : member.extents) {
         require(offset + size <= INT64_MAX && (size == 0 || start + size <= member.stored));

@@ -43,7 +43,7 @@ MapState read_entries(const Header& block, const MapLayout& layout, NumberReader
         if (offset < 0 || size < 0) return MapState::damaged;
         const Extent extent{static_cast<uint64_t>(offset), static_cast<uint64_t>(size)};
         if (extent.offset + extent.size > member.listed.size) return MapState::damaged;
-        add_extent(member.extents, extent);
+        add_extent(member, extent);
     }
     return block.text(layout.continues).empty() ? MapState::complete : MapState::continues;
 }
@@ -84,8 +84,12 @@ class MapLines {
 
 }  // namespace
 
-void add_extent(std::vector<Extent>& extents, Extent extent) {
-    extent_limit.check(extents.size() + 1);
+void add_extent(Member& member, Extent extent) {
+    std::vector<Extent>& extents = member.extents;
+    if (extents.size() == extent_limit.most) {
+        member.exceeded = &extent_limit;
+        return;
+    }
     // Doubling to the end would hold half as much again while it copies.
     if (extents.size() == extent_limit.most / 16) extents.reserve(extent_limit.most);
     extents.push_back(extent);
@@ -114,12 +118,12 @@ bool read_data_map(Input& input, Member& member) {
     MapLines lines(input, member.stored);
     const auto count = lines.next();
     if (!count) return false;
-    extent_limit.check(*count);
-    while (member.extents.size() < *count) {
+    if (*count > extent_limit.most) member.exceeded = &extent_limit;
+    while (member.exceeded == nullptr && member.extents.size() < *count) {
         const auto offset = lines.next();
         const auto size = offset ? lines.next() : std::nullopt;
         if (!size) return false;
-        add_extent(member.extents, {*offset, *size});
+        add_extent(member, {*offset, *size});
     }
     return true;
 }

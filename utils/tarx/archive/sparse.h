@@ -1,15 +1,13 @@
 // The sparse maps that lie outside an extended header.
 #pragma once
 
-#include <vector>
-
 #include "utils/tarx/archive/header.h"
 #include "utils/tarx/archive/member.h"
 
 namespace ac::tarx {
 
-// Throws MemberError past the limit.
-void add_extent(std::vector<Extent>& extents, Extent extent);
+// Past the limit, marks the member instead.
+void add_extent(Member& member, Extent extent);
 
 // Both functions fill in MEMBER's extents and leave INPUT at the data. They return false if the
 // map is damaged, and throw MemberError if it is cut short.

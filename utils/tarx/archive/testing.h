@@ -69,6 +69,10 @@ class Transcript : public tarx::Messages {
         tarx::Listing listing(shown, quoting());
         try {
             while (tarx::Member* member = reader.next()) {
+                if (member->exceeded != nullptr) {
+                    error(tarx::explain_refusal(*member, *this));
+                    continue;
+                }
                 listing.append(out, *member, member->name);
                 if (visit) visit(*member, reader);
             }
