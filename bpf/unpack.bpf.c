@@ -20,8 +20,7 @@ AC_INLINE const char* text_at(const struct unpack_window* window, __u32 offset) 
 AC_INLINE long release(struct ac_run* run, __s32* fd) {
     const long result = *fd >= 0 ? ac_close(run, *fd) : 0;
     *fd = -EBADF;
-    // The descriptor is gone, whatever close says.
-    return result == -EINTR ? 0 : result;
+    return result;
 }
 
 AC_INLINE long enter(struct ac_run* run, struct unpack_window* window, const struct unpack_op* op) {
@@ -72,6 +71,7 @@ AC_INLINE long start(struct ac_run* run, struct unpack_window* window, const str
         if (removed == 0 || removed == -ENOENT) result = make(run, window, op);
     }
     window->member.name = op->name;
+    window->member.close_result = 0;
     window->member.missing = result < 0;
     window->member.is_directory = op->code == UNPACK_OPEN_DIRECTORY;
     window->member.unwritable = false;
@@ -150,14 +150,17 @@ AC_INLINE long change(struct ac_run* run, struct unpack_window* window, struct u
             window->times[1] = op->time;
             return fd >= 0 ? ac_futimens(run, fd, window->times)
                            : ac_lutimensat(run, directory, name, window->times);
-        case UNPACK_IDENTIFY: {
+        case UNPACK_GET_TYPE: {
             struct statx* status = &window->status;
             const long result =
-                ac_statx(run, directory, name, AT_SYMLINK_NOFOLLOW, STATX_TYPE | STATX_INO, status);
-            if (result == 0 && S_ISLNK(status->stx_mode)) op->identity = unpack_identity(status);
+                ac_statx(run, directory, name, AT_SYMLINK_NOFOLLOW, STATX_TYPE, status);
+            if (result == 0) op->mode = status->stx_mode;
             return result;
         }
-        case UNPACK_CLOSE: return release(run, &member->fd);
+        case UNPACK_CLOSE: {
+            const long result = release(run, &member->fd);
+            return result < 0 ? result : member->close_result;
+        }
         default: return -EINVAL;
     }
 }
@@ -179,7 +182,8 @@ AC_INLINE int step(struct ac_run* run, struct unpack_window* window) {
         result = change(run, window, op);
     }
 
-    if (result == -EINTR) return AC_AGAIN;
+    // An interrupted close has given up the descriptor, and perhaps the data: it has failed.
+    if (result == -EINTR && code != UNPACK_CLOSE) return AC_AGAIN;
     if (result != UNFINISHED) {
         op->result = (__s32)result;
         window->next++;

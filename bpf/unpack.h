@@ -39,7 +39,7 @@ enum unpack_code {
     UNPACK_OWNER,      // owner
     UNPACK_MODE,       // mode, less a file's set-ID bits if OWNER failed
     UNPACK_TIME,       // time
-    UNPACK_IDENTIFY,   // sets identity if the member is a symlink
+    UNPACK_GET_TYPE,   // sets mode
     UNPACK_CLOSE,
 };
 
@@ -75,7 +75,6 @@ struct unpack_op {
         __s32 anchor;
         __u32 other;  // an offset in the text
         __u32 device;
-        __u64 identity;
     };
 };
 
@@ -83,6 +82,7 @@ struct unpack_op {
 struct unpack_member {
     __s32 fd;  // negative unless it is open
     __u32 name;
+    __s32 close_result;  // of another descriptor for it, which CLOSE reports as its own
     __u8 missing;
     __u8 is_directory;
     __u8 unwritable;
@@ -108,11 +108,6 @@ struct unpack_window {
     char text[UNPACK_TEXT_BYTES];
     char buffer[UNPACK_BUFFER_BYTES];
 };
-
-AC_INLINE __u64 unpack_identity(const struct statx* status) {
-    return status->stx_ino ^ (__u64)status->stx_dev_major << 52 ^
-           (__u64)status->stx_dev_minor << 32;
-}
 
 #ifdef __cplusplus
 extern "C" const struct ac_program unpack_program;

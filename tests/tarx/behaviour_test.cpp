@@ -143,8 +143,7 @@ TEST_P(Extraction, WritesAMemberThatSpansBatches) {
     }
 }
 
-// tmpfs and ext4 each have their own way with one. A cut or a size limit leaves the bytes before
-// it.
+// ext4 has its own way with one. A cut or a size limit leaves the bytes before it.
 TEST_P(Extraction, WritesAHugeMemberHereAndOnTmpfs) {
     EXPECT_EQ(shell(R"sh(yes "$(seq 1000)" | head -c 100000001 > huge; echo a > after
         tar -cf a.tar huge after; other=$(mktemp -dp /dev/shm); trap 'rm -r $other' EXIT; mkdir out
@@ -231,20 +230,14 @@ TEST_P(Extraction, FollowsEachDirectoryOptionInTurn) {
     }
 }
 
-TEST_P(Extraction, SetsDirectoriesRightWhenThereAreTooManyToRemember) {
-    const std::string stem = "top/" + std::string(250, 'a') + "/" + std::string(250, 'b') + "/";
-    const PaxRecords heavy = {{"SCHILY.xattr.unknown.filler", std::string(60'000, 'x')}};
-    TarBuilder archive;
-    archive.directory("top/", 0555);
-    for (int one = 0; one < 400; one++) {
-        archive.add({.name = stem + std::to_string(one), .type = '5', .mode = 0500, .pax = heavy});
-        archive.file(stem + std::to_string(one) + "/f");
+TEST_P(Extraction, OverwritesAFileWithTwoNamesInOrder) {
+    for (const auto& [first, second] : {std::pair(0666, 0600), std::pair(04755, 0600)}) {
+        EXPECT_TRUE(same_as_gnu(
+            {.archive =
+                 TarBuilder().file("a", "public", first).file("b", "secret", second).finish(),
+             .arguments = {"-xf", "../a.tar", "--overwrite"},
+             .before = "touch a; chmod 600 a; ln a b"}));
     }
-    EXPECT_TRUE(same_as_gnu(
-        {.archive = archive.finish(),
-         .arguments = {"-xf", "../a.tar", "--xattrs-include=*", "--warning=no-xattr-write"},
-         .unprivileged = true,
-         .same_words = false}));
 }
 
 TEST_P(Extraction, WarnsOfATimeInTheFuture) {

@@ -88,13 +88,34 @@ TEST_P(Confinement, ALinkStaysPlantedUnderAnotherTarget) {
                    {"--keep-directory-symlink", "d/l", "-C", "d", "l/secret"});
 }
 
+TEST_P(Confinement, ALinkStaysPlantedThroughABindMount) {
+    if (geteuid() != 0) GTEST_SKIP() << "only root can mount";
+    dir.directory("out/d");
+    dir.directory("out/bound");
+    dir.file("a.tar", TarBuilder().symlink("d/l", "../../outside").file("bound/l/secret").finish());
+    const Result result = shell(R"(unshare -m sh -ec 'mount --bind out/d out/bound; "$@"' sh \
+                                   "$@" -xf a.tar -C out --keep-directory-symlink)");
+    EXPECT_THAT(result.err, HasSubstr("bound/l/secret: Cannot open: a symbolic link leads"));
+    expect_untouched();
+}
+
+TEST_P(Confinement, AnOldLinkThatIsKeptStaysOld) {
+    dir.symlink("out/l", "../outside");
+    EXPECT_EQ(extract(TarBuilder().symlink("l", "../outside").file("l/new", "x").finish(),
+                      {"--skip-old-files", "--keep-directory-symlink"}),
+              Result());
+    EXPECT_EQ(read_file(dir / "outside/new"), "x");
+}
+
 TEST_P(Confinement, AnOldLinkLeadsOutsideOnlyOnRequest) {
     ASSERT_EQ(extract(TarBuilder().symlink("l", "../outside").finish()), Result());
     const TarBuilder archive = TarBuilder().file("l/new/f", "x");
     expect_refusal(archive);
     expect_refusal(TarBuilder().hard_link("h", "l/secret"));
     expect_refusal(TarBuilder().directory("l/", 0777), {"-h"});
-    EXPECT_THAT(extract(archive.finish()).err, HasSubstr("--keep-directory-symlink"));
+    EXPECT_THAT(extract(archive.finish()).err,
+                testing::ContainsRegex("--keep-directory-symlink.* gives up confinement"));
+    EXPECT_THAT(call({"--help"}).out, HasSubstr("Extraction is confined to the target"));
     for (const std::string option : {"-P", "--keep-directory-symlink"}) {
         EXPECT_EQ(extract(archive.finish(), {option}), Result());
         EXPECT_EQ(std::filesystem::remove_all(dir / "outside/new"), 2);

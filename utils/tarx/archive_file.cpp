@@ -16,7 +16,7 @@ constexpr size_t largest_head = 256 * 1024;
 
 bool is_readable(int fd, int milliseconds) {
     pollfd wanted = {fd, POLLIN, 0};
-    return poll(&wanted, 1, milliseconds) != 0;
+    return poll(&wanted, 1, milliseconds) > 0;
 }
 
 }  // namespace

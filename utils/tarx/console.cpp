@@ -46,7 +46,7 @@ void Console::flush() {
 
 void Console::close_listing() {
     flush();
-    if (close(STDOUT_FILENO) != 0 && errno != EINTR && listing_error_ == 0) listing_error_ = errno;
+    if (close(STDOUT_FILENO) != 0 && listing_error_ == 0) listing_error_ = errno;
     if (listing_error_ != 0) error(with_cause("stdout: write error", listing_error_));
 }
 

@@ -3,6 +3,7 @@
 #include "utils/tarx/console.h"
 #include "utils/tarx/extract/extractor.h"
 #include "utils/tarx/extract/job.h"
+#include "utils/tarx/interrupts.h"
 #include "utils/tarx/progress.h"
 #include "utils/tarx/stream.h"
 #include "utils/tarx/to_stdout.h"
@@ -86,6 +87,7 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
             settings.extract, *plan_, stream_.input(), targets_,
             [this](uint32_t mode, std::string_view name) { announce(mode, name); },
             [this] { pulse(); });
+        interrupts::defer();
     }
     if (settings.progress) {
         const std::optional<Seekable>& extent = stream_.file().extent();
@@ -102,6 +104,9 @@ Messages& Pass::choose_messages(Engine& engine) {
 }
 
 void Pass::pulse() {
+    if (interrupts::is_pending()) catch_up();
+    interrupts::set_idle(false);
+    if (extractor_) extractor_->keep_up();
     checkpoints_.reach(stream_.input().position());
     const LiveLine::Time now = LiveLine::now();
     if (now < next_flush_) return;
@@ -112,8 +117,9 @@ void Pass::pulse() {
 
 // Whoever feeds us slowly may be waiting to see what we make of it.
 void Pass::catch_up() {
-    if (plan_) plan_->drain();
+    if (extractor_) extractor_->catch_up();
     console_.flush();
+    interrupts::set_idle(true);
 }
 
 void Pass::read_all() {
@@ -134,8 +140,8 @@ void Pass::handle(Member& member) {
     if (extractor_) {
         extractor_->aim(*steps);
     } else if (*steps > 0) {
-        if (targets_.is_crowded()) targets_.close_all();
         targets_.open(*steps);
+        if (targets_.is_crowded()) targets_.close_all_but(*steps);
     }
 
     const bool extracts = settings_.operation == Operation::extract;
@@ -198,7 +204,11 @@ void Pass::extract(const Member& member) {
 }
 
 void Pass::complete() {
+    // The signal may have ended the program that feeds us, too, and that is no damage to report.
+    if (interrupts::is_pending()) catch_up();
+    interrupts::set_idle(false);
     if (extractor_) extractor_->finish();
+    catch_up();
 }
 
 void Pass::report() {
@@ -225,6 +235,9 @@ int run(const Settings& settings) {
     } catch (const Error& error) {
         if (pass) pass->complete();
         status = console.give_up(error.what());
+    } catch (const std::bad_alloc&) {
+        if (pass) pass->complete();
+        throw;
     }
     engine.report(pass ? pass->members() : 0);
     return status;

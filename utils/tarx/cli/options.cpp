@@ -15,7 +15,12 @@ constexpr About tarx_about = {
   tarx -tvf site.tgz --wildcards '*.html'
   zstd -dc app.tar.zst | tarx -x -C /opt/app --strip-components=1)",
     .details =
-        R"(-C and the options for names and patterns bear on what follows them. Options in TAR_OPTIONS come
+        R"(Extraction is confined to the target: the current directory, or where -C leads. Nothing outside it is
+written, linked or changed, whatever names and symbolic links the archive has. Only -P and
+--keep-directory-symlink give that up, so do not use them for an archive that you do not trust. Even
+they follow no link out of the target that this run has made.
+
+-C and the options for names and patterns bear on what follows them. Options in TAR_OPTIONS come
 before those on the command line. GNU's options that mean nothing when reading, such as -a, -B, -S
 and a chmod-style --mode, are accepted; its others are refused. Exit status is 0, 2 after an error,
 or 64 for an unknown option.
@@ -117,7 +122,9 @@ void Parser::add_renaming_options() {
                          deduce_top_level_ = given.value == nullptr;
                          settings_.rename.top_level = deduce_top_level_ ? "" : given.value;
                      });
-    o.flag("-P,--absolute-names", "keep a leading / and .. in names, and write wherever they lead",
+    o.flag("-P,--absolute-names",
+           "keep a leading / and .. in names, and write wherever they and existing symbolic "
+           "links lead, even outside the target",
            [this] { absolute_names_ = {"--absolute-names", in_environment_}; });
 }
 
@@ -139,9 +146,11 @@ void Parser::add_overwrite_options() {
     old_files("-U,--unlink-first", "remove each file before extracting it", OldFiles::unlink_first);
     o.flag("--recursive-unlink", "the same, with all that is under a directory",
            e.recursive_unlink);
-    o.flag("--keep-directory-symlink", "keep and follow existing symbolic links to directories",
+    o.flag("--keep-directory-symlink",
+           "keep existing symbolic links to directories, and write wherever they lead, even "
+           "outside the target",
            e.keep_directory_symlink);
-    o.flag("-h,--dereference", "follow existing symbolic links", e.dereference);
+    o.flag("-h,--dereference", "follow existing symbolic links inside the target", e.dereference);
 }
 
 void Parser::add_attribute_options() {
@@ -161,7 +170,7 @@ void Parser::add_attribute_options() {
     o.flag("-o,--no-same-owner", "extract files as yourself", setting(e.same_owner, false));
     o.flag("--numeric-owner", "go by user and group numbers, not names", e.numeric_owner);
     o.flag("--delay-directory-restore,--no-delay-directory-restore",
-           "directories' modes and times are always set at the end", [] {});
+           "ignored: directories get their modes and times right in any order", [] {});
     o.flag("--xattrs", "restore extended attributes", e.xattrs);
     o.flag("--no-xattrs", "undo that", setting(e.xattrs, false));
     o.value("--xattrs-include", "PATTERN", "restore the attributes that match (default: user.*)",

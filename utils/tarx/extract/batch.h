@@ -1,7 +1,7 @@
 // A stretch of the archive that one thread writes, with all that must be said of it afterwards.
 #pragma once
 
-#include <forward_list>
+#include <functional>
 #include <memory>
 
 #include "utils/tarx/archive/input.h"
@@ -9,6 +9,12 @@
 #include "utils/tarx/messages.h"
 
 namespace ac::tarx {
+
+// What messages call a member.
+struct Subject {
+    std::string_view name;
+    std::string_view link;
+};
 
 // A message, or the name of a member in case one of its operations fails.
 struct Note {
@@ -23,8 +29,9 @@ struct Note {
 };
 
 struct Batch {
-    uint64_t number = 0;  // from 1
-    uint64_t after = 0;   // all batches up to this one must be done first
+    uint64_t number = 0;       // from 1
+    uint64_t after = 0;        // all batches up to this one must be done first
+    uint64_t last_member = 0;  // those before it have nothing in later batches
 
     // The reading thread runs this before the batch is given out, so that every later member
     // finds its directory, whichever thread writes it.
@@ -34,13 +41,14 @@ struct Batch {
     std::shared_ptr<Handover> from;
     std::shared_ptr<Handover> to;
 
-    std::vector<uint64_t> keys;  // of the paths that `members` uses
+    std::vector<uint64_t> keys;  // of the paths that the scripts use
     std::vector<Note> notes;
     std::string words;
+    // Who wants to know the result of an operation in `members`.
+    std::vector<std::pair<size_t, std::function<void(const unpack_op&)>>> callbacks;
 
     // What the operations point into.
     std::vector<Input::Chunk> chunks;
-    std::forward_list<std::string> values;
     size_t held_bytes = 0;
 
     uint64_t copied_bytes = 0;

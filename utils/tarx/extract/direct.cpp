@@ -3,18 +3,22 @@
 #include <dirent.h>
 #include <sys/xattr.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "bpf/native_paths.h"
-#include "common/io/descriptors.h"
 
 namespace ac::tarx {
 namespace {
 
-int remove_at(int directory, const char* leaf, bool recursive);
+// Null unless directories are to be emptied.
+using Recursion = const std::function<void(const Place&)>*;
+
+int remove_at(int directory, const Place& place, Recursion recursion);
 
 // NOLINTNEXTLINE(misc-no-recursion): each level holds a descriptor, which bounds the depth
-int empty_directory(int parent, const char* leaf) {
+int empty_directory(int parent, const char* leaf, const Place& place, Recursion recursion) {
+    (*recursion)(place);
     UniqueFd fd(openat(parent, leaf, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
     if (!stream) return errno;
@@ -22,18 +26,19 @@ int empty_directory(int parent, const char* leaf) {
     while (const dirent* entry = readdir(stream.get())) {
         const std::string_view name = entry->d_name;
         if (name == "." || name == "..") continue;
-        if (const int error = remove_at(directory, entry->d_name, true)) return error;
+        if (const int error = remove_at(directory, place / name, recursion)) return error;
     }
     return 0;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-int remove_at(int directory, const char* leaf, bool recursive) {
+int remove_at(int directory, const Place& place, Recursion recursion) {
+    const char* leaf = place.leaf();
     if (unlinkat(directory, leaf, 0) == 0 || errno == ENOENT) return 0;
     if (errno != EISDIR) return errno;
     if (unlinkat(directory, leaf, AT_REMOVEDIR) == 0) return 0;
-    if (!recursive || (errno != ENOTEMPTY && errno != EEXIST)) return errno;
-    if (const int error = empty_directory(directory, leaf)) return error;
+    if (recursion == nullptr || (errno != ENOTEMPTY && errno != EEXIST)) return errno;
+    if (const int error = empty_directory(directory, leaf, place, recursion)) return error;
     return unlinkat(directory, leaf, AT_REMOVEDIR) == 0 ? 0 : errno;
 }
 
@@ -43,11 +48,13 @@ UniqueFd open_directory(const Place& place) {
 
 }  // namespace
 
-int remove_now(const Place& directory, const std::string& leaf, bool recursive) {
+int remove_now(const Place& directory, const std::string& leaf, bool recursive,
+               const std::function<void(const Place&)>& before_emptying) {
     const UniqueFd fd = open_directory(directory);
     if (!fd) return errno;
-    if (leaf == ".") return recursive ? empty_directory(fd.get(), ".") : 0;
-    return remove_at(fd.get(), leaf.c_str(), recursive);
+    const Recursion recursion = recursive ? &before_emptying : nullptr;
+    if (leaf == ".") return recursive ? empty_directory(fd.get(), ".", directory, recursion) : 0;
+    return remove_at(fd.get(), directory / leaf, recursion);
 }
 
 int change_mode_now(const Place& place, uint32_t mode) {
@@ -62,6 +69,20 @@ int set_attribute_now(const Place& directory, const std::string& leaf,
     const std::string path = "/proc/self/fd/" + std::to_string(fd.get()) + "/" + leaf;
     const auto& [name, value] = attribute;
     return lsetxattr(path.c_str(), name.c_str(), value.data(), value.size(), 0) == 0 ? 0 : errno;
+}
+
+UniqueFd open_to_read(const Place& directory) {
+    const UniqueFd fd = open_directory(directory);
+    return UniqueFd(fd ? openat(fd.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1);
+}
+
+bool is_directory_now(const Place& place) { return static_cast<bool>(open_directory(place)); }
+
+std::string get_attribute_now(const Place& directory, const char* name) {
+    const UniqueFd fd = open_to_read(directory);
+    std::string value(std::max<ssize_t>(fgetxattr(fd.get(), name, nullptr, 0), 0), '\0');
+    value.resize(std::max<ssize_t>(fgetxattr(fd.get(), name, value.data(), value.size()), 0));
+    return value;
 }
 
 }  // namespace ac::tarx

@@ -3,6 +3,7 @@
 #include <sys/sysmacros.h>
 
 #include <climits>
+#include <filesystem>
 
 #include "utils/tarx/extract/direct.h"
 #include "utils/tarx/extract/fill.h"
@@ -27,25 +28,40 @@ Extractor::Extractor(const ExtractSettings& settings, Plan& plan, Input& input, 
       pulse_(std::move(pulse)),
       rules_(settings, plan),
       tree_(plan, rules_.umask_in_force()),
-      resolver_(tree_, settings, rules_.parent_mode(), std::move(announce)),
-      delayed_(plan) {}
+      directories_(plan, tree_),
+      resolver_(tree_, directories_, settings, rules_.parent_mode(), std::move(announce)) {}
 
 void Extractor::aim(size_t steps) {
-    if (steps_ == steps && !tree_.is_too_large() && !delayed_.is_too_large()) return;
+    if (steps_ == steps && !tree_.is_too_large()) return;
     // One target may lie in another, or be a member.
     plan_.drain();
-    if (steps_ != steps && targets_.is_crowded()) {
-        delayed_.restore();
-        targets_.close_all();
+    if (steps_ && steps_ != steps) leave_target_for(steps);
+    const Target& target = targets_.open(steps);
+    if (targets_.is_crowded()) {
+        directories_.finish_all();
+        targets_.close_all_but(steps);
     }
-    if (delayed_.is_too_large()) delayed_.restore(last_directory_);
-    tree_.aim(targets_.open(steps));
+    tree_.aim(target);
     steps_ = steps;
+}
+
+// The way to the next target may pass directories that are finished, and closed to us.
+void Extractor::leave_target_for(size_t steps) {
+    plan_.next_member();
+    std::error_code unknown;
+    const std::string path = std::filesystem::absolute(targets_.path(steps), unknown);
+    resolver_.find(path + "/.");
+}
+
+void Extractor::catch_up() {
+    plan_.drain();
+    directories_.finish_idle();
 }
 
 void Extractor::finish() {
     plan_.end();
-    delayed_.restore();
+    directories_.finish_all();
+    directories_.report();
 }
 
 void Extractor::fail(const Member& member, int error) {
@@ -54,6 +70,8 @@ void Extractor::fail(const Member& member, int error) {
 }
 
 void Extractor::extract(const Member& member) {
+    plan_.next_member();
+    directories_.use(tree_.target());
     const bool is_link = member.kind == Kind::symlink || member.kind == Kind::hard_link;
     if (is_link && member.link.size() >= PATH_MAX) return fail(member, ENAMETOOLONG);
     if (member.kind == Kind::hard_link && resolver_.find(member.name).error == ENOENT) {
@@ -75,7 +93,7 @@ void Extractor::extract(const Member& member) {
     struct statx now{};
     if (meets_directory &&
         (tree_.status(*spot.directory, spot.leaf, now) != 0 || !S_ISDIR(now.stx_mode))) {
-        delayed_.forget(tree_.place_of(*spot.directory) / spot.leaf);
+        directories_.forget(tree_.absolute_path(tree_.place_of(*spot.directory) / spot.leaf));
     }
 }
 
@@ -100,7 +118,8 @@ bool Extractor::clear_way(const Member& member, const Spot& spot) {
     if (tree_.status(*spot.directory, spot.leaf, old) != 0) return true;
 
     if (policy == OldFiles::unlink_first) {
-        const int error = remove(spot, settings_.recursive_unlink);
+        const int error =
+            directories_.remove(*spot.directory, spot.leaf, settings_.recursive_unlink);
         if (error != 0) plan_.error(plan_.about(member.name, with_cause("Cannot unlink", error)));
         return error == 0;
     }
@@ -113,16 +132,15 @@ bool Extractor::clear_way(const Member& member, const Spot& spot) {
     return false;
 }
 
-int Extractor::remove(const Spot& spot, bool recursive) {
-    const int error = tree_.remove(*spot.directory, spot.leaf, recursive);
-    if (error == 0 && spot.leaf != ".")
-        delayed_.forget(tree_.place_of(*spot.directory) / spot.leaf);
-    return error;
-}
-
 uint16_t Extractor::replace_flag() const {
     const OldFiles policy = settings_.old_files;
     return policy == OldFiles::keep || policy == OldFiles::skip ? 0 : UNPACK_REPLACE;
+}
+
+void Extractor::end_member(const Member& member, const Metadata& metadata, bool is_open) {
+    add_metadata(metadata, is_open, plan_);
+    plan_.end();
+    check_time(metadata, member.name, plan_);
 }
 
 void Extractor::file(const Member& member, Spot spot) {
@@ -130,15 +148,13 @@ void Extractor::file(const Member& member, Spot spot) {
     if (settings_.old_files == OldFiles::overwrite) {
         if (settings_.dereference) spot = resolver_.find_through_link(member.name);
         if (spot.directory == nullptr) return fail(member, spot.error);
-        if (tree_.status(*spot.directory, spot.leaf, old) != 0) old = {};
+        if (tree_.settled_status(*spot.directory, spot.leaf, old) != 0) old = {};
         if (S_ISDIR(old.stx_mode)) return fail(member, EISDIR);
-        // Another of its names may be pending.
-        if (old.stx_nlink > 1) plan_.drain();
     }
     auto [mode, metadata] =
         S_ISREG(old.stx_mode)
             ? MetadataRules::Creation{S_IRUSR | S_IWUSR,
-                                      rules_.for_existing(member, old.stx_mode, false)}
+                                      rules_.for_existing(member, old.stx_mode, false, true)}
             : rules_.for_new(member, spot.directory->plain);
     const uint16_t flags = S_ISREG(old.stx_mode) ? uint16_t{UNPACK_OVERWRITE} : replace_flag();
 
@@ -146,7 +162,28 @@ void Extractor::file(const Member& member, Spot spot) {
     plan_.begin(tree_.site_of(*spot.directory, spot.leaf),
                 {.code = UNPACK_CREATE, .flags = flags, .mode = mode}, {member.name});
     fill(member, input_, plan_, pulse_);
-    add_to_plan(metadata, true, member.name, plan_);
+    end_member(member, metadata, true);
+}
+
+// To replace a file with a link to itself could lose it. Inode numbers alone do not tell.
+bool Extractor::is_one_file(const Spot& one, const Spot& other) {
+    struct statx first{};
+    struct statx second{};
+    // The first may change with what is pending on the second.
+    if (tree_.status(*one.directory, one.leaf, first) != 0 ||
+        tree_.status(*other.directory, other.leaf, second) != 0 ||
+        tree_.status(*one.directory, one.leaf, first) != 0) {
+        return false;
+    }
+    if (one.directory == other.directory && one.leaf == other.leaf) return true;
+    const auto traits = [](const struct statx& status) {
+        return std::tuple(status.stx_mode, status.stx_nlink, status.stx_size,
+                          status.stx_mtime.tv_sec, status.stx_mtime.tv_nsec);
+    };
+    const bool may_be_one = first.stx_nlink > 1 || one.directory->mount != other.directory->mount ||
+                            tree_.site_of(*one.directory, one.leaf).key ==
+                                tree_.site_of(*other.directory, other.leaf).key;
+    return may_be_one && is_same_file(first, second) && traits(first) == traits(second);
 }
 
 void Extractor::hard_link(const Member& member, const Spot& spot) {
@@ -156,17 +193,13 @@ void Extractor::hard_link(const Member& member, const Spot& spot) {
     const Site from = {source_directory, source.leaf,
                        tree_.site_of(*source.directory, source.leaf).key};
 
-    struct statx old{};
-    struct statx linked{};
-    if (tree_.status(*spot.directory, spot.leaf, old) == 0 &&
-        tree_.status(*source.directory, source.leaf, linked) == 0 && is_same_file(old, linked)) {
-        return;
-    }
+    if (is_one_file(spot, source)) return;
     tree_.give_up(*spot.directory, spot.leaf);
     plan_.begin(tree_.site_of(*spot.directory, spot.leaf),
                 {.code = UNPACK_LINK, .flags = replace_flag()}, {member.name, member.link}, &from);
     // A second name for a symlink plants it as surely as making one does.
-    plan_.add({.code = UNPACK_IDENTIFY});
+    plan_.add({.code = UNPACK_GET_TYPE});
+    tree_.note_link(*spot.directory, spot.leaf, "");
     plan_.end();
 }
 
@@ -191,8 +224,8 @@ void Extractor::special(const Member& member, const Spot& spot) {
     tree_.give_up(*spot.directory, spot.leaf);
     const Site site = tree_.site_of(*spot.directory, spot.leaf);
     plan_.begin(site, op, {member.name, is_link ? std::string_view(member.link) : ""});
-    if (is_link) plan_.add({.code = UNPACK_IDENTIFY});
-    add_to_plan(metadata, false, member.name, plan_);
+    if (is_link) tree_.note_link(*spot.directory, spot.leaf, member.link);
+    end_member(member, metadata, false);
 
     if (!sets_attributes) return;
     plan_.drain();

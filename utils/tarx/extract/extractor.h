@@ -1,7 +1,6 @@
 // Decides what each member does to the tree, by GNU tar's rules, and adds that to the plan.
 #pragma once
 
-#include "utils/tarx/extract/delayed.h"
 #include "utils/tarx/extract/resolver.h"
 
 namespace ac::tarx {
@@ -16,24 +15,32 @@ class Extractor {
     void aim(size_t steps);
     // Throws StreamError if the member's data cannot be read.
     void extract(const Member& member);
+    // Both may be called inside a member too. The first never waits. The second completes all
+    // that has been planned, but for the directories that the archive has not left.
+    void keep_up() { directories_.finish_idle(); }
+    void catch_up();
     // Also after an error: completes all that has been planned.
     void finish();
 
   private:
+    void leave_target_for(size_t steps);
     void fail(const Member& member, int error);
     void cannot_reach(const Member& member, int error);
     void keep_newer(const Member& member);
     bool clear_way(const Member& member, const Spot& spot);
     uint16_t replace_flag() const;
 
+    void end_member(const Member& member, const Metadata& metadata, bool is_open);
     void file(const Member& member, Spot spot);
+    bool is_one_file(const Spot& one, const Spot& other);
     void hard_link(const Member& member, const Spot& spot);
     void special(const Member& member, const Spot& spot);
 
     void directory(const Member& member, const Spot& spot);
-    void keep_directory(const Member& member, const Node& node);
-    void delay(const Member& member, const Node& node);
-    int remove(const Spot& spot, bool recursive);
+    void make_directory(const Member& member, const Spot& spot);
+    void update_directory(const Member& member, Node& node);
+    void keep_directory(const Member& member, Node& node);
+    void delay(Node& node, DirectoryRecord record);
 
     const ExtractSettings& settings_;
     Plan& plan_;
@@ -42,10 +49,9 @@ class Extractor {
     std::function<void()> pulse_;
     MetadataRules rules_;
     Tree tree_;
+    Directories directories_;
     Resolver resolver_;
-    DelayedDirectories delayed_;
     std::optional<size_t> steps_;
-    Place last_directory_;  // that the archive has had a member for
 };
 
 }  // namespace ac::tarx

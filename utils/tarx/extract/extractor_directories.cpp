@@ -23,45 +23,64 @@ void Extractor::directory(const Member& member, const Spot& spot) {
         if (found.error < 0 && !planted) return fail(member, found.error);
     }
     const bool is_directory = found.node != nullptr && !found.node->is_link();
+    if (is_directory) directories_.use(*found.node);
     if (is_directory && policy == OldFiles::no_overwrite_dir)
         return keep_directory(member, *found.node);
-    if (is_directory && policy != OldFiles::keep_newer) return delay(member, *found.node);
+    if (is_directory && policy != OldFiles::keep_newer)
+        return update_directory(member, *found.node);
 
-    if (exists && (spot.leaf == "." || remove(spot, false) != 0)) {
+    if (exists &&
+        (spot.leaf == "." || directories_.remove(*spot.directory, spot.leaf, false) != 0)) {
         if (!is_directory) fail(member, EEXIST);
         return;
     }
-    found = tree_.make_directory(*spot.directory, spot.leaf, rules_.directory_mode(member),
-                                 member.name);
-    if (found.node == nullptr) return fail(member, found.error);
-    delay(member, *found.node);
-    // GNU tar sets no mode that it has asked mkdir for, and so an inherited set-group-ID bit stays.
-    if ((found.node->mode & S_ISGID) == 0) return;
-    const uint32_t private_bits = geteuid() == 0 ? member.mode & S_IRWXU : S_IRWXU;
-    std::optional<uint32_t>& mode = delayed_.find(last_directory_)->metadata.mode;
-    if (mode && member.mode == private_bits) *mode |= S_ISGID;
+    make_directory(member, spot);
 }
 
-void Extractor::delay(const Member& member, const Node& node) {
-    last_directory_ = tree_.place_of(node);
-    delayed_.add(last_directory_,
-                 {member.name, rules_.for_existing(member, node.mode, node.fresh && node.plain),
-                  node.fresh || (node.mode & S_IRUSR) != 0});
+void Extractor::make_directory(const Member& member, const Spot& spot) {
+    const auto [node, error] =
+        directories_.make(*spot.directory, spot.leaf, rules_.directory_mode(member), member.name);
+    if (node == nullptr) return fail(member, error);
+    Metadata metadata = rules_.for_existing(member, node->mode, node->plain, true);
+    // GNU tar sets no mode that it has asked mkdir for, and so an inherited set-group-ID bit stays.
+    if (metadata.mode && (node->mode & S_ISGID) != 0) {
+        const uint32_t private_bits = geteuid() == 0 ? member.mode & S_IRWXU : S_IRWXU;
+        if (member.mode == private_bits) *metadata.mode |= S_ISGID;
+    }
+    delay(*node, {member.name, std::move(metadata)});
+}
+
+void Extractor::update_directory(const Member& member, Node& node) {
+    // An earlier member may have its way first, even one that spells the name otherwise.
+    const bool is_contested =
+        (node.has_record == true || (!node.fresh && plan_.may_have_touched(node.key))) &&
+        (geteuid() == 0 || geteuid() == node.owner.user);
+    delay(node, {member.name,
+                 rules_.for_existing(member, node.mode, node.fresh && node.plain, !is_contested),
+                 node.fresh || (node.mode & S_IRUSR) != 0});
 }
 
 // As in GNU tar, it is open to its owner for the while, and only its time is the member's.
-void Extractor::keep_directory(const Member& member, const Node& node) {
-    const Place place = tree_.place_of(node);
-    DelayedDirectories::Record record = {member.name};
-    if (const DelayedDirectories::Record* earlier = delayed_.find(place)) {
-        record = *earlier;
+void Extractor::keep_directory(const Member& member, Node& node) {
+    DirectoryRecord record = {member.name};
+    if (std::optional<DirectoryRecord> earlier = directories_.find(node)) {
+        record = std::move(*earlier);
     } else if ((node.mode & S_IRWXU) != S_IRWXU) {
         plan_.drain();
-        record.can_open = change_mode_now(place, node.mode | S_IRWXU) == 0;
-        if (record.can_open) record.metadata.mode = node.mode & ALLPERMS;
+        record.can_open = change_mode_now(tree_.place_of(node), node.mode | S_IRWXU) == 0;
+        if (record.can_open) {
+            record.metadata.mode = node.mode & ALLPERMS;
+            node.mode |= S_IRWXU;
+        }
     }
     if (!settings_.touch) record.metadata.time = member.modified;
-    delayed_.add(place, std::move(record));
+    delay(node, std::move(record));
+}
+
+void Extractor::delay(Node& node, DirectoryRecord record) {
+    while (has_trailing_slash(record.name)) record.name.pop_back();
+    check_time(record.metadata, record.name, plan_);
+    directories_.add(node, std::move(record));
 }
 
 }  // namespace ac::tarx

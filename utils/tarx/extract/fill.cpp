@@ -4,7 +4,6 @@
 #include <sys/vfs.h>
 
 #include "utils/tarx/contents.h"
-#include "utils/tarx/extract/pages_ahead.h"
 
 namespace ac::tarx {
 namespace {
@@ -16,19 +15,16 @@ constexpr uint64_t largest_copy = 16 * 1024 * 1024;
 constexpr uint64_t least_huge = 4 * largest_copy;
 
 void copy_all(const Member& member, uint64_t archive_start, Input& input, Plan& plan,
-              std::optional<PagesAhead>& ahead, const std::function<void()>& pulse) {
+              const std::function<void()>& pulse) {
     bool whole = true;
     for (uint64_t done = 0; whole && done < member.stored;) {
         const uint64_t from = input.position();
         whole = input.skip(std::min(member.stored - done, largest_copy));
         const uint64_t size = input.position() - from;
-        // Never the last piece, so that a file of the full size is complete.
-        if (ahead && done + size < member.stored) ahead->provide(done, size);
         if (size > 0) plan.copy(archive_start + from, size, done);
         done += size;
         if (whole) pulse();
     }
-    if (ahead) ahead->finish();
     if (!whole) throw StreamError(cut_short);
 }
 
@@ -51,7 +47,6 @@ void fill(const Member& member, Input& input, Plan& plan, const std::function<vo
     if (!archive || member.sparse || member.stored < least_copy) {
         return write_all(member, input, plan, pulse);
     }
-    std::optional<PagesAhead> ahead;
     if (member.stored >= least_huge && plan.has_helpers()) {
         const int file = plan.await_descriptor();
         struct statfs where{};
@@ -59,9 +54,8 @@ void fill(const Member& member, Input& input, Plan& plan, const std::function<vo
         // The kernel copies 64 KiB at a time. ext4 is faster with the large writes of one thread
         // while another reads. tmpfs is not, and others may share blocks with a copy.
         if (where.f_type == EXT4_SUPER_MAGIC) return write_all(member, input, plan, pulse);
-        if (where.f_type == TMPFS_MAGIC) ahead.emplace(plan, file);
     }
-    copy_all(member, archive->start, input, plan, ahead, pulse);
+    copy_all(member, archive->start, input, plan, pulse);
 }
 
 }  // namespace ac::tarx

@@ -54,8 +54,10 @@ int fill_by_stream(unpack_window& window, const unpack_op& op, Counts& counts) {
     FILE* stream = copy ? counts.plain(fdopen(copy.get(), "w")) : nullptr;
     if (stream == nullptr) return errno;
     copy.release();
-    const int error = put_data(window, op, stream, counts);
-    return counts.plain(fclose(stream)) != 0 && error == 0 ? errno : error;
+    int error = put_data(window, op, stream, counts);
+    if (fflush(stream) != 0 && error == 0) error = errno;
+    if (counts.plain(fclose(stream)) != 0 && error == 0) window.member.close_result = -errno;
+    return error;
 }
 
 void unpack_by_stdio(void* memory, Counts& counts) {

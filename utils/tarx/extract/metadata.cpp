@@ -15,11 +15,6 @@ namespace {
 
 constexpr uint32_t special_bits = S_ISUID | S_ISGID | S_ISVTX;
 
-// An ACL sets the mode too, and must have the last word. The others need write permission.
-bool follows_mode(const ExtendedAttribute& attribute) {
-    return attribute.name.starts_with("system.");
-}
-
 std::string with_fraction(std::string text, long nanoseconds) {
     if (nanoseconds == 0) return text;
     text += fmt::format(".{:09}", nanoseconds);
@@ -32,8 +27,11 @@ std::string stamp(timespec time) {
     return with_fraction(text, time.tv_nsec);
 }
 
-void check_time(timespec time, std::string_view name, Messages& messages) {
-    if (!messages.wants(Warning::timestamp)) return;
+}  // namespace
+
+void check_time(const Metadata& metadata, std::string_view name, Messages& messages) {
+    if (!metadata.time || !messages.wants(Warning::timestamp)) return;
+    const timespec time = *metadata.time;
     if (time.tv_sec < 0) {
         return messages.notice(messages.about(name, "implausibly old time stamp " + stamp(time)));
     }
@@ -49,32 +47,6 @@ void check_time(timespec time, std::string_view name, Messages& messages) {
                       time.tv_nsec - now.tv_nsec + borrow * nanoseconds_per_second);
     messages.notice(messages.about(
         name, fmt::format("time stamp {} is {} s in the future", stamp(time), seconds)));
-}
-
-}  // namespace
-
-void add_to_plan(const Metadata& metadata, bool is_open, std::string_view name, Plan& plan) {
-    const auto add_attributes = [&](bool late) {
-        for (const ExtendedAttribute& one : metadata.attributes) {
-            if (is_open && follows_mode(one) == late) plan.set_attribute(one.name, one.value);
-        }
-    };
-    // The owner is first, because a change of it drops set-ID bits and capabilities.
-    if (metadata.owner) {
-        unpack_op op = {.code = UNPACK_OWNER};
-        op.owner = *metadata.owner;
-        plan.add(op);
-    }
-    add_attributes(false);
-    if (metadata.mode) plan.add({.code = UNPACK_MODE, .mode = *metadata.mode});
-    add_attributes(true);
-    if (metadata.time) {
-        unpack_op op = {.code = UNPACK_TIME};
-        op.time = {metadata.time->tv_sec, metadata.time->tv_nsec};
-        plan.add(op);
-    }
-    plan.end();
-    if (metadata.time) check_time(*metadata.time, name, plan);
 }
 
 MetadataRules::MetadataRules(const ExtractSettings& settings, Messages& messages)
@@ -157,14 +129,15 @@ MetadataRules::Creation MetadataRules::for_new(const Member& member, bool plain)
     return {mode, std::move(metadata)};
 }
 
-Metadata MetadataRules::for_existing(const Member& member, uint32_t mode, bool plain) {
+Metadata MetadataRules::for_existing(const Member& member, uint32_t mode, bool plain,
+                                     bool keeps_mode) {
     Metadata metadata = all_but_mode(member, plain);
     const bool is_directory = member.kind == Kind::directory;
     uint32_t wanted = final_mode(member);
     if (is_directory && !settings_.same_permissions) wanted |= mode & special_bits;
     // Writing to a file may have dropped its special bits.
-    if (wanted != (mode & ALLPERMS) || (!is_directory && (mode & special_bits) != 0) ||
-        (settings_.acls && !plain)) {
+    if (wanted != (mode & ALLPERMS) || !keeps_mode ||
+        (!is_directory && (mode & special_bits) != 0) || (settings_.acls && !plain)) {
         metadata.mode = wanted;
     }
     return metadata;

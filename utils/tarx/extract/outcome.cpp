@@ -33,7 +33,7 @@ std::string what_failed(const unpack_op& op, std::string_view link) {
             return text;
         }
         case UNPACK_TIME: return "Cannot utime";
-        case UNPACK_IDENTIFY: return "Cannot stat";
+        case UNPACK_GET_TYPE: return "Cannot stat";
         case UNPACK_CLOSE: return "Cannot close";
         default: return cannot_make(Kind::file, link);
     }
@@ -46,21 +46,19 @@ bool is_harmless(const unpack_op& op, int error) {
            (error == ENOENT || error == ENOTDIR || error == ELOOP);
 }
 
-void report_member(const Script& script, size_t first, std::string_view name, std::string_view link,
-                   OldFiles old_files, Messages& messages) {
-    for (const unpack_op& op : script.ops().subspan(first)) {
-        if (starts_member(op) && &op != &script.ops()[first]) return;
-        const int error = -op.result;
-        if (error == 0 || is_harmless(op, error)) continue;
-        if (op.code == UNPACK_ATTRIBUTE) {
-            report_attribute(messages, name, script.text_at(op.name), error);
-        } else if (error == EEXIST && old_files == OldFiles::skip) {
-            report_skipped(messages, name);
-        } else if (error == ENODATA && op.code == UNPACK_COPY) {
-            messages.error(messages.about(name, cut_short));
-        } else {
-            messages.error(messages.about(name, with_cause(what_failed(op, link), error)));
-        }
+// Some file systems keep no owner or time for a symlink, and GNU tar lets that pass.
+bool is_beyond_symlinks(const unpack_op& op) {
+    return (op.code == UNPACK_OWNER || op.code == UNPACK_TIME) &&
+           (op.result == -EOPNOTSUPP || op.result == -ENOSYS);
+}
+
+void report_member(const Script& script, size_t first, Subject subject, OldFiles old_files,
+                   Messages& messages) {
+    const std::span<const unpack_op> ops = script.ops().subspan(first);
+    for (const unpack_op& op : ops) {
+        if (starts_member(op) && &op != ops.data()) return;
+        if (op.result == 0 || (ops[0].code == UNPACK_SYMLINK && is_beyond_symlinks(op))) continue;
+        report_failure(op, script.attribute_of(op), subject, old_files, messages);
     }
 }
 
@@ -90,6 +88,22 @@ void report_skipped(Messages& messages, std::string_view name) {
     messages.warn(Warning::existing_file, messages.about(name, "skipping existing file"));
 }
 
+void report_failure(const unpack_op& op, std::string_view attribute, Subject subject,
+                    OldFiles old_files, Messages& messages) {
+    const int error = -op.result;
+    const auto [name, link] = subject;
+    if (is_harmless(op, error)) return;
+    if (op.code == UNPACK_ATTRIBUTE) {
+        report_attribute(messages, name, attribute, error);
+    } else if (error == EEXIST && old_files == OldFiles::skip) {
+        report_skipped(messages, name);
+    } else if (error == ENODATA && op.code == UNPACK_COPY) {
+        messages.error(messages.about(name, cut_short));
+    } else {
+        messages.error(messages.about(name, with_cause(what_failed(op, link), error)));
+    }
+}
+
 void report(const Batch& batch, OldFiles old_files, Messages& messages) {
     const std::string_view words = batch.words;
     for (const Note& note : batch.notes) {
@@ -99,7 +113,7 @@ void report(const Batch& batch, OldFiles old_files, Messages& messages) {
             continue;
         }
         report_member(note.about == Note::About::member ? batch.members : batch.directories,
-                      note.first_op, text, words.substr(note.start + note.size, note.link_size),
+                      note.first_op, {text, words.substr(note.start + note.size, note.link_size)},
                       old_files, messages);
     }
 }

@@ -14,6 +14,10 @@ void report_attribute(Messages& messages, std::string_view name, std::string_vie
                       int error);
 void report_skipped(Messages& messages, std::string_view name);
 
+// For an operation with a negative result. ATTRIBUTE is the name of the one that it sets.
+void report_failure(const unpack_op& op, std::string_view attribute, Subject subject,
+                    OldFiles old_files, Messages& messages);
+
 // Says the batch's messages, and among them what went wrong with its members.
 void report(const Batch& batch, OldFiles old_files, Messages& messages);
 

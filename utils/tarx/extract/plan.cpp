@@ -32,7 +32,6 @@ Plan::Plan(Engine& engine, int archive, OldFiles old_files, Messages& console)
       old_files_(old_files),
       console_(console),
       touched_(megabyte),
-      planted_(4 * megabyte),
       batch_(new Batch{.number = 1}),
       writers_(engine, archive, [this](const Batch& batch) { retire(batch); }) {}
 
@@ -58,6 +57,7 @@ void Plan::make_directory(const Site& site, uint32_t mode, std::string_view name
     note(Note::About::directory, script.ops().size(), {name});
     script.add({.code = UNPACK_MKDIR, .name = script.keep(site.leaf), .mode = mode});
     touched_.add(site.key);
+    batch_->keys.push_back(site.key);
 }
 
 void Plan::use(uint64_t key) {
@@ -117,12 +117,13 @@ void Plan::copy(uint64_t from, uint64_t size, uint64_t offset) {
 
 void Plan::set_attribute(std::string_view name, std::string_view value) {
     make_room(name.size() + 1);
-    const std::string& kept = batch_->values.emplace_front(value);
-    batch_->held_bytes += kept.size();
-    unpack_op op =
-        data_op(UNPACK_ATTRIBUTE, reinterpret_cast<uint64_t>(kept.data()), kept.size(), 0);
-    op.name = batch_->members.keep(name);
-    batch_->members.add(op);
+    batch_->members.set_attribute(name, value);
+    batch_->held_bytes += value.size();
+}
+
+void Plan::when_done(std::function<void(const unpack_op&)> callback, size_t size) {
+    batch_->callbacks.emplace_back(batch_->members.ops().size() - 1, std::move(callback));
+    batch_->held_bytes += size;
 }
 
 void Plan::end() {
@@ -134,9 +135,10 @@ void Plan::end() {
 void Plan::submit(bool full) {
     std::unique_ptr<Batch> last = std::exchange(batch_, std::make_unique<Batch>());
     batch_->number = last->number + 1;
+    last->last_member = member_number_;
     if (is_open_) {
         batch_->from = last->to = std::make_shared<Handover>();
-        follow_all_earlier();
+        batch_->after = last->number;
         batch_->keys.push_back(key_);
         note(Note::About::member, 0, subject_);
     }
@@ -146,11 +148,11 @@ void Plan::submit(bool full) {
 void Plan::drain() {
     if (!batch_->notes.empty()) submit(false);
     writers_.drain();
+    first_pending_member_ = member_number_;
 }
 
 int Plan::await_descriptor() {
     drain();
-    failed_copy_.reset();
     return batch_->from->member.fd;
 }
 
@@ -160,12 +162,8 @@ void Plan::settle(uint64_t key) {
 }
 
 void Plan::retire(const Batch& batch) {
-    for (const unpack_op& op : batch.members.ops()) {
-        if (op.code == UNPACK_COPY && op.result < 0) failed_copy_ = op.data.offset;
-        if (op.code != UNPACK_IDENTIFY) continue;
-        if (op.identity != 0) planted_.add(op.identity);
-        if (op.result < 0) lost_track_ = true;
-    }
+    for (const auto& [index, callback] : batch.callbacks) callback(batch.members.ops()[index]);
+    first_pending_member_ = batch.last_member;
     report(batch, old_files_, console_);
 }
 

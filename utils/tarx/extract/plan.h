@@ -19,12 +19,6 @@ struct Site {
     uint64_t key;
 };
 
-// What messages call a member. Both are shorter than PATH_MAX, and last until the member ends.
-struct Subject {
-    std::string_view name;
-    std::string_view link;
-};
-
 class Plan : public Messages {
   public:
     // ARCHIVE is the file that copy() reads.
@@ -32,16 +26,24 @@ class Plan : public Messages {
 
     void say(Type type, std::string_view text) override;
 
+    // Members are numbered from 1, in archive order.
+    void next_member() { member_number_++; }
+    uint64_t member_number() const { return member_number_; }
+    // All before this one are written.
+    uint64_t first_pending_member() const { return first_pending_member_; }
+
     // The name must be free, with nothing pending on it.
     void make_directory(const Site& site, uint32_t mode, std::string_view name);
 
     // A member is begin(), any of the next five, and end(). SOURCE is that of a hard link.
+    // The subject's texts are shorter than PATH_MAX, and last until the member ends.
     void begin(const Site& site, unpack_op op, Subject subject, const Site* source = nullptr);
     void add(const unpack_op& op);
     void write(const Input::Chunk& chunk, std::string_view bytes, uint64_t offset);
     void copy(uint64_t from, uint64_t size, uint64_t offset);
     void set_attribute(std::string_view name, std::string_view value);
-    void follow_all_earlier() { batch_->after = batch_->number - 1; }
+    // CALLBACK gets the last operation, with its result, by the next drain. It holds SIZE bytes.
+    void when_done(std::function<void(const unpack_op&)> callback, size_t size);
     void end();
 
     // Does all that is pending. An open member stays open.
@@ -49,17 +51,13 @@ class Plan : public Messages {
     // Drains if anything is pending on KEY.
     void settle(uint64_t key);
     bool may_have_touched(uint64_t key) const { return touched_.may_have(key); }
-    // Whether this run made the symlink with that unpack_identity. When in doubt, yes.
-    bool has_planted(uint64_t identity) const { return lost_track_ || planted_.may_have(identity); }
+    // On this thread, ahead of all that is pending.
+    void run_now(Script& script, Handover& handover) { writers_.run_now(script, handover); }
 
     // For a huge member, which is open.
     bool has_helpers() const { return writers_.has_helpers(); }
     // Drains, and gives its descriptor, which lasts until end(), or a negative number.
     int await_descriptor();
-    // Whether a batch is waiting behind another.
-    bool is_behind() { return writers_.unfinished() > 1; }
-    // Where in the file a copy has failed since await_descriptor(), as of the last drain.
-    std::optional<int64_t> failed_copy() const { return failed_copy_; }
 
   private:
     void note(Note::About about, size_t first_op, Subject subject, Type type = {});
@@ -71,9 +69,8 @@ class Plan : public Messages {
     OldFiles old_files_;
     Messages& console_;
     Bloom touched_;
-    Bloom planted_;
-    bool lost_track_ = false;
-    std::optional<int64_t> failed_copy_;
+    uint64_t member_number_ = 0;
+    uint64_t first_pending_member_ = 0;
 
     std::unique_ptr<Batch> batch_;
     bool is_open_ = false;  // the member in hand, whose subject and key follow

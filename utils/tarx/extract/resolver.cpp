@@ -1,7 +1,6 @@
 #include "utils/tarx/extract/resolver.h"
 
 #include <climits>
-#include <cstdlib>
 
 namespace ac::tarx {
 namespace {
@@ -33,12 +32,18 @@ std::string with_reason(std::string_view what, int error) {
            (error == name_leads_outside
                 ? ": the name leads outside the target directory, which only -P allows"
                 : ": a symbolic link leads outside the target directory; only -P or "
-                  "--keep-directory-symlink follows it, and only if it was there before this run");
+                  "--keep-directory-symlink follows it, and only if it was there before this run. "
+                  "Either gives up confinement: the archive can then overwrite any file that such "
+                  "a link leads to");
 }
 
-Resolver::Resolver(Tree& tree, const ExtractSettings& settings, uint32_t parent_mode,
-                   Announce announce)
-    : tree_(tree), settings_(settings), parent_mode_(parent_mode), announce_(std::move(announce)) {}
+Resolver::Resolver(Tree& tree, Directories& directories, const ExtractSettings& settings,
+                   uint32_t parent_mode, Announce announce)
+    : tree_(tree),
+      directories_(directories),
+      settings_(settings),
+      parent_mode_(parent_mode),
+      announce_(std::move(announce)) {}
 
 // Whether anything may be made in NODE, by one who came there that way.
 int Resolver::verdict(const Way& way, const Node& node) const {
@@ -53,8 +58,8 @@ int Resolver::verdict(const Way& way, const Node& node) const {
 Found Resolver::climb(const Node& node) {
     if (node.parent != nullptr) return {node.parent};
     if (node.outside) return tree_.system_root();
-    char path[PATH_MAX];
-    if (realpath(tree_.target_path().c_str(), path) == nullptr) return {.error = errno};
+    if (!tree_.real_target()) return {.error = EACCES};
+    const std::string path = *tree_.real_target() + "/";
     Way way = {.left_by_name = true};
     Found found = tree_.system_root();
     for (std::string_view rest = split(path).parents; found.node != nullptr && rest.size() > 1;) {
@@ -73,14 +78,24 @@ int Resolver::note_link(const Node& link, Way& way) const {
     return ++way.links > most_links ? ELOOP : 0;
 }
 
+Found Resolver::make_parent(Node& node, std::string_view name, std::string_view leaf) {
+    announce_(parent_mode_, name);
+    const Found made = directories_.make(node, leaf, parent_mode_ | S_IRWXU, name);
+    if (made.node != nullptr && (parent_mode_ & S_IRWXU) != S_IRWXU) {
+        const uint32_t mode = parent_mode_ | (made.node->mode & S_ISGID);
+        directories_.add(*made.node, {std::string(name), {.mode = mode}});
+    }
+    return made;
+}
+
 Found Resolver::descend(Node& node, std::string_view name, std::string_view leaf, Way& way,
                         bool in_link) {
+    directories_.use(node);
     const Found found = tree_.look(node, leaf);
     if (found.node == nullptr) {
         if (const int error = verdict(way, node)) return {.error = error};
         if (found.error != ENOENT || !way.makes_parents || in_link) return found;
-        announce_(parent_mode_, name);
-        return tree_.make_directory(node, leaf, parent_mode_, name);
+        return make_parent(node, name, leaf);
     }
     if (!found.node->is_link()) return found;
     if (const int error = note_link(*found.node, way)) return {.error = error};
@@ -113,6 +128,7 @@ Spot Resolver::locate(Node& from, std::string_view name, Way& way, bool in_link)
     if (name.empty()) return {.error = ENOENT};
     const Parts parts = split(name);
     const Found found = walk(from, parts.parents, way, in_link);
+    if (found.node != nullptr) directories_.use(*found.node);
     return {found.node, parts.leaf, found.error};
 }
 
@@ -125,6 +141,7 @@ Spot Resolver::make_way(std::string_view name) {
     const Parts parts = split(name);
     if (last_directory_ != nullptr && last_generation_ == tree_.generation() &&
         parts.parents == last_parents_ && name.size() < PATH_MAX) {
+        directories_.use(*last_directory_);
         return {last_directory_, parts.leaf};
     }
     Way way = {.makes_parents = true};

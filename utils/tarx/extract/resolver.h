@@ -5,7 +5,7 @@
 // made there, and it may end there only if the options allow that.
 #pragma once
 
-#include "utils/tarx/extract/tree.h"
+#include "utils/tarx/extract/directories.h"
 
 namespace ac::tarx {
 
@@ -27,7 +27,8 @@ class Resolver {
     // Called for each parent that the archive has no member for.
     using Announce = std::function<void(uint32_t mode, std::string_view name)>;
 
-    Resolver(Tree& tree, const ExtractSettings& settings, uint32_t parent_mode, Announce announce);
+    Resolver(Tree& tree, Directories& directories, const ExtractSettings& settings,
+             uint32_t parent_mode, Announce announce);
 
     // Makes the parents that are missing.
     Spot make_way(std::string_view name);
@@ -48,12 +49,14 @@ class Resolver {
     int verdict(const Way& way, const Node& node) const;
     Found climb(const Node& node);
     int note_link(const Node& link, Way& way) const;
+    Found make_parent(Node& node, std::string_view name, std::string_view leaf);
     Found descend(Node& node, std::string_view name, std::string_view leaf, Way& way, bool in_link);
     Found walk(Node& from, std::string_view path, Way& way, bool in_link);
     Spot locate(Node& from, std::string_view name, Way& way, bool in_link);
     Spot checked(Spot spot, const Way& way) const;
 
     Tree& tree_;
+    Directories& directories_;
     const ExtractSettings& settings_;
     uint32_t parent_mode_;
     Announce announce_;

@@ -18,6 +18,14 @@ uint32_t Script::keep(std::string_view text) {
     return offset;
 }
 
+void Script::set_attribute(std::string_view name, std::string_view value) {
+    const std::string& kept = values_.emplace_front(value);
+    value_bytes_ += kept.size();
+    unpack_op op = {.code = UNPACK_ATTRIBUTE, .name = keep(name)};
+    op.data = {reinterpret_cast<uint64_t>(kept.data()), kept.size(), 0};
+    add(op);
+}
+
 void Script::run(Runner& runner, int archive, Handover& handover) {
     if (ops_.empty()) return;
     auto& window = runner.window<unpack_window>();

@@ -1,6 +1,7 @@
 // The operations of one job, gathered outside the window so that any thread can run them.
 #pragma once
 
+#include <forward_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,16 +31,24 @@ class Script {
     // Returns the offset of a copy in the script's text.
     uint32_t keep(std::string_view text);
     void add(const unpack_op& op) { ops_.push_back(op); }
+    // Keeps a copy of both.
+    void set_attribute(std::string_view name, std::string_view value);
+    size_t value_bytes() const { return value_bytes_; }
 
     // Leaves the results in ops().
     void run(Runner& runner, int archive, Handover& handover);
 
     std::span<const unpack_op> ops() const { return ops_; }
-    const char* text_at(uint32_t offset) const { return &text_[offset]; }
+    // Empty unless OP sets one.
+    std::string_view attribute_of(const unpack_op& op) const {
+        return op.code == UNPACK_ATTRIBUTE ? &text_[op.name] : "";
+    }
 
   private:
     std::vector<unpack_op> ops_;
     std::string text_;
+    std::forward_list<std::string> values_;
+    size_t value_bytes_ = 0;
     Place entered_[2];
 };
 

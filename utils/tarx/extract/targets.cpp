@@ -2,16 +2,28 @@
 
 #include <fcntl.h>
 
+#include <climits>
+#include <cstdlib>
+#include <span>
+
 #include "common/io/diagnostics.h"
 
 namespace ac::tarx {
+
+std::string Targets::path(size_t count) const {
+    std::string path = ".";
+    for (const std::string& step : std::span(steps_).first(count)) {
+        path = step.starts_with('/') ? step : std::move(path) + "/" + step;
+    }
+    return path;
+}
 
 const Target& Targets::open(size_t count) {
     const auto next = open_.upper_bound(count);
     const auto* nearest = next != open_.begin() ? &*std::prev(next) : nullptr;
     if (nearest != nullptr && nearest->first == count) return nearest->second;
 
-    Target target = {.path = nearest != nullptr ? nearest->second.path : "."};
+    Target target = {.path = path(count)};
     int from = nearest != nullptr ? nearest->second.fd.get() : AT_FDCWD;
     const auto enter = [&](const std::string& step) {
         // To write in a directory one need not be able to read it.
@@ -21,11 +33,13 @@ const Target& Targets::open(size_t count) {
         }
         if (fd < 0) throw Error(messages_.about(step, with_cause("Cannot open", errno)));
         target.fd.reset(from = fd);
-        target.path = step.starts_with('/') ? step : target.path + "/" + step;
     };
     if (count == 0) enter(".");
     for (size_t step = nearest != nullptr ? nearest->first : 0; step < count; step++) {
         enter(steps_[step]);
+    }
+    if (char real[PATH_MAX]; realpath(target.path.c_str(), real) != nullptr) {
+        target.real_path = real[1] != '\0' ? real : "";
     }
     return open_.emplace(count, std::move(target)).first->second;
 }

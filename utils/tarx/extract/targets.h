@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace ac::tarx {
 struct Target {
     UniqueFd fd;
     std::string path;  // from the current directory
+    // Absolute, without symlinks or a slash at the end, if that can be found.
+    std::optional<std::string> real_path;
 };
 
 class Targets {
@@ -21,10 +24,14 @@ class Targets {
     Targets(const std::vector<std::string>& steps, const Messages& messages)
         : steps_(steps), messages_(messages) {}
 
-    // Where the first COUNT steps lead. It stays open until close_all. Throws Error.
+    // Where the first COUNT steps lead. It stays open until it is closed here. Throws Error.
     const Target& open(size_t count);
+    // The same place, as a path from the current directory.
+    std::string path(size_t count) const;
     bool is_crowded() const { return open_.size() >= 32; }
-    void close_all() { open_.clear(); }
+    void close_all_but(size_t count) {
+        std::erase_if(open_, [count](const auto& target) { return target.first != count; });
+    }
 
   private:
     const std::vector<std::string>& steps_;

@@ -6,29 +6,17 @@
 #include <climits>
 
 #include "utils/tarx/extract/acl.h"
-#include "utils/tarx/extract/direct.h"
+#include "utils/tarx/extract/spelling.h"
 
 namespace ac::tarx {
 namespace {
 
 constexpr size_t most_node_bytes = 12 * 1024 * 1024;
 
-// Names that differ only in the case of ASCII letters get one key, because some file systems take
-// them for one name.
-uint64_t key_of(const Node& directory, std::string_view leaf) {
-    constexpr uint64_t prime = 0x100000001b3;
-    uint64_t key = (directory.key ^ directory.key >> 32 ^ '/') * prime;
-    for (const char c : leaf) {
-        const auto byte = static_cast<unsigned char>(c);
-        key = (key ^ (byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte)) * prime;
-    }
-    return key;
-}
-
 int status_at(int anchor, const char* path, struct statx& status) {
     const int flags = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH;
     const auto ask = [&] {
-        return ac_native_statx(anchor, path, flags, STATX_BASIC_STATS, &status);
+        return ac_native_statx(anchor, path, flags, STATX_BASIC_STATS | STATX_MNT_ID, &status);
     };
     return uninterrupted(ask) == 0 ? 0 : errno;
 }
@@ -38,17 +26,35 @@ bool lacks_default_acl(int fd) {
            (errno == ENODATA || errno == EOPNOTSUPP);
 }
 
+uint64_t mount_of(const struct statx& status) {
+    return (status.stx_mask & STATX_MNT_ID) != 0 ? status.stx_mnt_id : 0;
+}
+
+Node& with_status(Node& node, const struct statx& status) {
+    node.mount = mount_of(status);
+    node.mode = status.stx_mode;
+    node.owner = {status.stx_uid, status.stx_gid};
+    return node;
+}
+
 }  // namespace
+
+Tree::Tree(Plan& plan, uint32_t umask) : plan_(plan), umask_(umask), self_{geteuid(), getegid()} {}
 
 void Tree::aim(const Target& target) {
     target_fd_ = target.fd.get();
-    target_path_ = target.path;
     if (const int error = status_at(target_fd_, "", target_status_)) {
         throw Error(plan_.about(target.path, with_cause("Cannot stat", error)));
     }
-    target_ = {.key = 1, .mode = target_status_.stx_mode};
-    target_.plain = target_status_.stx_uid == geteuid() && target_status_.stx_gid == getegid() &&
+    target_ = {.key = 1};
+    with_status(target_, target_status_);
+    mounts_.clear();
+    has_bind_mounts_ = false;
+    note_mount(target_status_);
+    target_.plain = target_.owner.user == self_.user && target_.owner.group == self_.group &&
                     lacks_default_acl(target_fd_);
+    real_target_ = target.real_path;
+    target_prefix_ = real_target_.value_or(target.path);
     root_ = {.key = 2, .outside = true};
     bytes_ = 0;
     generation_++;
@@ -57,54 +63,114 @@ void Tree::aim(const Target& target) {
 
 bool Tree::is_too_large() const { return bytes_ > most_node_bytes; }
 
+// Inode numbers, which FUSE may change or repeat, serve only to know the target in a bind mount.
+bool Tree::is_target(const Place& place, const struct statx& status) const {
+    return absolute_path(place) == real_target_ ||
+           (mount_of(status) != mount_of(target_status_) && is_same_file(status, target_status_));
+}
+
 Found Tree::system_root() {
     if (!root_fd_) root_fd_.reset(open("/", O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!root_fd_) return {.error = errno};
     struct statx status{};
     if (const int error = status_at(root_fd_.get(), "", status)) return {.error = error};
-    root_.mode = status.stx_mode;
-    return {is_same_file(status, target_status_) ? &target_ : &root_};
+    return {is_target(path_to(root_), status) ? &target_ : &with_status(root_, status)};
+}
+
+Place Tree::path_to(const Node& node) const {
+    Place place = {anchor_of(node), std::string(node.path_size, '/')};
+    for (const Node* one = &node; one->parent != nullptr; one = one->parent) {
+        one->name.copy(&place.path[one->path_size - one->name.size()], one->name.size());
+    }
+    return place;
+}
+
+std::string Tree::absolute_path(const Place& place) const {
+    std::string path = place.anchor == target_fd_ ? target_prefix_ : "";
+    return place.path.empty() ? path : path.append("/").append(place.path);
 }
 
 const Place& Tree::place_of(const Node& directory) {
-    if (placed_ == &directory) return place_;
-    placed_ = &directory;
-    place_.anchor = directory.outside ? root_fd_.get() : target_fd_;
-    place_.path.assign(directory.path_size, '/');
-    for (const Node* node = &directory; node->parent != nullptr; node = node->parent) {
-        node->name.copy(&place_.path[node->path_size - node->name.size()], node->name.size());
-    }
+    if (std::exchange(placed_, &directory) != &directory) place_ = path_to(directory);
     return place_;
+}
+
+// A new directory is like the one that it is made in.
+bool Tree::folds_names(const Node& directory) const {
+    const Node* old = &directory;
+    while (old->fresh && !old->folds_names) old = old->parent;
+    if (!old->folds_names) old->folds_names = may_fold_names(path_to(*old));
+    return *(directory.folds_names = old->folds_names);
+}
+
+// Names that the file system may take for one get one key, so that they are written in order.
+uint64_t Tree::key_of(const Node& directory, std::string_view leaf) const {
+    constexpr uint64_t prime = 0x100000001b3;
+    uint64_t key = (directory.key ^ directory.key >> 32 ^ '/') * prime;
+    if (leaf != "." && !is_simply_spelled(leaf) && folds_names(directory)) return key;
+    for (const char c : leaf) key = (key ^ static_cast<unsigned char>(fold_ascii(c))) * prime;
+    return key;
 }
 
 Site Tree::site_of(const Node& directory, std::string_view leaf) {
     return {place_of(directory), leaf, key_of(directory, leaf)};
 }
 
-Node& Tree::adopt(Node& directory, std::string_view leaf, uint32_t mode) {
+Node& Tree::adopt(Node& directory, std::string_view leaf) {
     const auto child = directory.children.emplace(leaf, std::make_unique<Node>()).first;
-    bytes_ += 2 * sizeof(Node) + leaf.size();
+    bytes_ += sizeof(Node) + sizeof *child + 64 + leaf.size();
     return *child->second = {
                .parent = &directory,
                .name = child->first,
                .key = key_of(directory, leaf),
                .path_size = directory.path_size + (directory.path_size > 0 ? 1 : 0) + leaf.size(),
-               .mode = mode,
+               .mount = directory.mount,
                .outside = directory.outside,
            };
 }
 
+void Tree::note_mount(const struct statx& status) {
+    const auto device = std::pair(status.stx_dev_major, status.stx_dev_minor);
+    if (mounts_.try_emplace(device, mount_of(status)).first->second != mount_of(status)) {
+        has_bind_mounts_ = true;
+    }
+}
+
+// Through two mounts of one file system a file has two keys, so their work must not overlap.
+void Tree::settle_other_mounts(const Node& directory) {
+    if (std::exchange(last_mount_, directory.mount) != directory.mount && has_bind_mounts_) {
+        plan_.drain();
+    }
+}
+
 int Tree::status(const Node& directory, std::string_view leaf, struct statx& status) {
+    settle_other_mounts(directory);
     const uint64_t key = key_of(directory, leaf);
     if (leaf == "." || (directory.children.contains(leaf) && plan_.may_have_touched(key))) {
         plan_.drain();  // a directory may not have been made yet
     } else if (plan_.may_have_touched(key)) {
         plan_.settle(key);
-    } else if (directory.fresh) {
+    } else if (directory.fresh && !has_bind_mounts_) {
         return ENOENT;
     }
     const Place place = place_of(directory) / leaf;
     return status_at(place.anchor, place.c_str(), status);
+}
+
+// The file systems that may fold names, as on FUSE or a network, may not count links either.
+int Tree::settled_status(const Node& directory, std::string_view leaf, struct statx& status) {
+    const int error = this->status(directory, leaf, status);
+    if (error != 0 || (status.stx_nlink == 1 && !folds_names(directory))) {
+        return error;
+    }
+    plan_.drain();
+    return this->status(directory, leaf, status);
+}
+
+// Where the target's true path is not known, a link may have any other.
+LinkPath Tree::link_path(const Node& directory, std::string_view leaf) {
+    const Place place = place_of(directory) / leaf;
+    return {absolute_path(place), place.path.size(), real_target_ ? directory.mount : 0};
 }
 
 Found Tree::look(Node& directory, std::string_view leaf) {
@@ -115,8 +181,9 @@ Found Tree::look(Node& directory, std::string_view leaf) {
     struct statx found{};
     if (const int error = status(directory, leaf, found)) return {.error = error};
     if (S_ISDIR(found.stx_mode)) {
-        if (directory.outside && is_same_file(found, target_status_)) return {&target_};
-        return {&adopt(directory, leaf, found.stx_mode)};
+        note_mount(found);
+        if (directory.outside && is_target(place_of(directory) / leaf, found)) return {&target_};
+        return {&with_status(adopt(directory, leaf), found)};
     }
     if (!S_ISLNK(found.stx_mode)) return {.error = ENOTDIR};
 
@@ -126,18 +193,32 @@ Found Tree::look(Node& directory, std::string_view leaf) {
     if (size < 0) return {.error = errno};
     // Whatever name it goes by here, a pending member may be the one that made it.
     plan_.drain();
-    Node& link = adopt(directory, leaf, found.stx_mode);
+    Node& link = with_status(adopt(directory, leaf), found);
     link.link.assign(text, size);
-    link.planted = plan_.has_planted(unpack_identity(&found));
+    link.planted = created_links_.may_have(link_path(directory, leaf), link.link);
     bytes_ += size;
     return {&link};
+}
+
+void Tree::note_link(const Node& directory, std::string_view leaf, std::string text) {
+    LinkPath path = link_path(directory, leaf);
+    const size_t size = sizeof path + path.absolute.size() + sizeof text + text.size();
+    const auto note = [this, path = std::move(path), text = std::move(text)](const unpack_op& op) {
+        const bool is_link =
+            op.code == UNPACK_SYMLINK ? op.result == 0 : op.result != 0 || S_ISLNK(op.mode);
+        if (is_link) created_links_.add(path, text);
+    };
+    plan_.when_done(note, size);
 }
 
 Found Tree::make_directory(Node& directory, std::string_view leaf, uint32_t mode,
                            std::string_view name) {
     if (directory.path_size + 1 + leaf.size() >= PATH_MAX) return {.error = ENAMETOOLONG};
     plan_.make_directory(site_of(directory, leaf), mode, name);
-    Node& made = adopt(directory, leaf, S_IFDIR | (mode & ~umask_) | (directory.mode & S_ISGID));
+    Node& made = adopt(directory, leaf);
+    const uint32_t inherited = directory.mode & S_ISGID;
+    made.mode = S_IFDIR | (mode & ~umask_) | inherited;
+    made.owner = {self_.user, inherited != 0 ? directory.owner.group : self_.group};
     made.fresh = true;
     made.plain = directory.plain;
     return {&made};
@@ -155,17 +236,12 @@ void Tree::forget(Node& directory, std::string_view leaf) {
 }
 
 void Tree::give_up(Node& directory, std::string_view leaf) {
+    settle_other_mounts(directory);
     const auto known = directory.children.find(leaf);
     if (known == directory.children.end()) return;
     // Whether a directory can be replaced depends on all that is pending inside it.
     if (!known->second->is_link()) plan_.drain();
     forget(directory, leaf);
-}
-
-int Tree::remove(Node& directory, std::string_view leaf, bool recursive) {
-    plan_.drain();
-    forget(directory, leaf);
-    return remove_now(place_of(directory), std::string(leaf), recursive);
 }
 
 }  // namespace ac::tarx

@@ -49,7 +49,7 @@ Writers::~Writers() {
 
 void Writers::submit(std::unique_ptr<Batch> batch, bool full) {
     Handover none;
-    run(batch->directories, *runner_, archive_, none);
+    run_now(batch->directories, none);
     held_bytes_ += batch->held_bytes;
     {
         const Lock lock(mutex_);
@@ -64,10 +64,8 @@ void Writers::submit(std::unique_ptr<Batch> batch, bool full) {
 
 void Writers::drain() { retire_down_to(0); }
 
-size_t Writers::unfinished() {
-    const Lock lock(mutex_);
-    return std::ranges::count_if(slots_,
-                                 [](const Slot& slot) { return slot.state != State::done; });
+void Writers::run_now(Script& script, Handover& handover) {
+    run(script, *runner_, archive_, handover);
 }
 
 uint64_t Writers::last_with(uint64_t key) const {

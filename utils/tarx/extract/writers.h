@@ -22,7 +22,7 @@ class Writers {
     void submit(std::unique_ptr<Batch> batch, bool full);
     void drain();
     bool has_helpers() const { return helpers_ > 0; }
-    size_t unfinished();
+    void run_now(Script& script, Handover& handover);
 
     // The last batch not yet retired that uses KEY, or 0.
     uint64_t last_with(uint64_t key) const;

@@ -1,0 +1,37 @@
+// Sets the metadata of directories on the reading thread, many in one script.
+#pragma once
+
+#include "utils/tarx/extract/metadata.h"
+
+namespace ac::tarx {
+
+class MetadataScript {
+  public:
+    // Gets each operation that failed, with the attribute's name if it has one.
+    using OnFailure = std::function<void(const unpack_op& op, std::string_view attribute)>;
+
+    explicit MetadataScript(Plan& plan) : plan_(plan) {}
+
+    // Attributes are set only if it CAN_OPEN. Any part of the work may be left for run().
+    void change(const Place& place, bool can_open, const Metadata& metadata, OnFailure on_failure);
+    void run();
+
+    // For add_metadata().
+    void add(const unpack_op& op);
+    void set_attribute(std::string_view name, std::string_view value);
+
+  private:
+    struct Change {
+        size_t first_op;
+        OnFailure on_failure;
+    };
+
+    void continue_in_next();
+
+    Plan& plan_;
+    Script script_;
+    Handover handover_;
+    std::vector<Change> changes_;
+};
+
+}  // namespace ac::tarx
