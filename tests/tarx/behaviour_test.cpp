@@ -98,6 +98,18 @@ TEST_P(Extraction, TreatsOldFilesAsEachOptionSays) {
     }
 }
 
+TEST_P(Extraction, LeavesAloneWhatItCannotUnlinkOrCompare) {
+    const std::string archive =
+        TarBuilder().directory("./", 0750).directory("d/").file("d/f").finish();
+    for (const std::string option : {"-U", "--keep-newer-files"}) {
+        EXPECT_TRUE(same_as_gnu({.archive = archive,
+                                 .arguments = {"-xf", "../a.tar", option},
+                                 .before = "mkdir d; touch d/f; chmod 400 d",
+                                 .unprivileged = true,
+                                 .same_words = option != "-U"}));
+    }
+}
+
 TEST_P(Extraction, TakesOddNamesAsGnuDoes) {
     EXPECT_TRUE(same_as_gnu({.archive = TarBuilder()
                                             .directory("./", 0711)

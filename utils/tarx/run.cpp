@@ -154,7 +154,10 @@ void Pass::handle(Member& member) {
     if (extracts && member.name.empty()) return;
     if (member.name.empty() && stored_name_.ends_with('/')) member.name += '/';
     list(member, settings_.show_transformed_names ? member.name : stored_name_);
-    if (extracts) extract(member);
+    if (!extracts) return;
+    while (member.kind == Kind::directory && has_trailing_slash(member.name))
+        member.name.pop_back();
+    extract(member);
 }
 
 void Pass::list(const Member& member, std::string_view name) {

@@ -115,7 +115,11 @@ bool Extractor::clear_way(const Member& member, const Spot& spot) {
     const OldFiles policy = settings_.old_files;
     if (policy != OldFiles::unlink_first && policy != OldFiles::keep_newer) return true;
     struct statx old{};
-    if (tree_.status(*spot.directory, spot.leaf, old) != 0) return true;
+    if (const int error = tree_.status(*spot.directory, spot.leaf, old)) {
+        if (error == ENOENT || policy == OldFiles::unlink_first) return true;
+        cannot_reach(member, error);
+        return false;
+    }
 
     if (policy == OldFiles::unlink_first) {
         const int error =

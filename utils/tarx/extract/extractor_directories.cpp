@@ -23,6 +23,8 @@ void Extractor::directory(const Member& member, const Spot& spot) {
         if (found.error < 0 && !planted) return fail(member, found.error);
     }
     const bool is_directory = found.node != nullptr && !found.node->is_link();
+    // Only "." outlasts -U, and GNU tar then leaves it as it is.
+    if (is_directory && policy == OldFiles::unlink_first) return;
     if (is_directory) directories_.use(*found.node);
     if (is_directory && policy == OldFiles::no_overwrite_dir)
         return keep_directory(member, *found.node);
@@ -78,7 +80,6 @@ void Extractor::keep_directory(const Member& member, Node& node) {
 }
 
 void Extractor::delay(Node& node, DirectoryRecord record) {
-    while (has_trailing_slash(record.name)) record.name.pop_back();
     check_time(record.metadata, record.name, plan_);
     directories_.add(node, std::move(record));
 }
