@@ -2,54 +2,131 @@
 /*
  * listxattrat() and getxattrat(), which Linux has only from 6.13. They are made
  * of the same lookup and VFS calls, so the same permissions and LSM hooks
- * apply. Unlike the real ones they take no empty path and read no POSIX ACL.
+ * apply.
  */
 #include "internal.h"
 
 #include <linux/fcntl.h>
+#include <linux/file.h>
 #include <linux/namei.h>
+#include <linux/posix_acl.h>
+#include <linux/posix_acl_xattr.h>
 #include <linux/ptrace.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <linux/xattr.h>
 
-/* Gets the attribute NAME, or the list of names if that is NULL. */
-static long fetch(const struct pt_regs *regs, unsigned int lookup,
-		  const char *name, char *buffer, size_t size)
+#define KNOWN_FLAGS (AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH)
+
+static u32 id_for_caller(const struct path *path, const struct posix_acl_entry *entry)
 {
+	struct user_namespace *owner = i_user_ns(d_inode(path->dentry));
+	struct mnt_idmap *idmap = mnt_idmap(path->mnt);
+
+	if (entry->e_tag == ACL_USER)
+		return from_kuid(current_user_ns(),
+				 vfsuid_into_kuid(make_vfsuid(idmap, owner, entry->e_uid)));
+	if (entry->e_tag == ACL_GROUP)
+		return from_kgid(current_user_ns(),
+				 vfsgid_into_kgid(make_vfsgid(idmap, owner, entry->e_gid)));
+	return ACL_UNDEFINED_ID;
+}
+
+/*
+ * An ACL has an interface and an LSM hook of its own. The kernel does not export
+ * the encoder that its system calls use, which knows of ID-mapped mounts.
+ */
+static long get_acl_value(const struct path *path, const char *name, void *buffer,
+			  size_t size)
+{
+	struct posix_acl *acl = vfs_get_acl(mnt_idmap(path->mnt), path->dentry, name);
+	struct posix_acl_xattr_header *header = buffer;
+	struct posix_acl_xattr_entry *entries;
+	long length;
+	int i;
+
+	if (IS_ERR(acl))
+		return PTR_ERR(acl);
+	length = posix_acl_xattr_size(acl->a_count);
+	if (size && length > size) {
+		length = -ERANGE;
+	} else if (size) {
+		header->a_version = cpu_to_le32(POSIX_ACL_XATTR_VERSION);
+		entries = buffer + sizeof(*header);
+		for (i = 0; i < acl->a_count; i++) {
+			entries[i].e_tag = cpu_to_le16(acl->a_entries[i].e_tag);
+			entries[i].e_perm = cpu_to_le16(acl->a_entries[i].e_perm);
+			entries[i].e_id = cpu_to_le32(id_for_caller(path, &acl->a_entries[i]));
+		}
+	}
+	posix_acl_release(acl);
+	return length;
+}
+
+/* Gets the attribute NAME, or the list of names if that is NULL. */
+static long fetch(const struct path *path, const char *name, char *buffer,
+		  size_t size)
+{
+	if (!name)
+		return vfs_listxattr(path->dentry, buffer, size);
+	if (is_posix_acl_xattr(name))
+		return get_acl_value(path, name, buffer, size);
+	return vfs_getxattr(mnt_idmap(path->mnt), path->dentry, name, buffer, size);
+}
+
+static long fetch_by_path(const struct pt_regs *regs, const char *name,
+			  char *buffer, size_t size)
+{
+	unsigned int lookup = regs->dx & AT_SYMLINK_NOFOLLOW ? 0 : LOOKUP_FOLLOW;
 	struct path path;
 	long result;
 
-	result = user_path_at(regs->di, (void __user *)regs->si, lookup,
-			      &path);
-	if (result)
-		return result;
-	if (name)
-		result = vfs_getxattr(mnt_idmap(path.mnt), path.dentry, name,
-				      buffer, size);
-	else
-		result = vfs_listxattr(path.dentry, buffer, size);
-	path_put(&path);
+	for (;; lookup |= LOOKUP_REVAL) {
+		result = user_path_at(regs->di, (void __user *)regs->si, lookup, &path);
+		if (result)
+			return result;
+		result = fetch(&path, name, buffer, size);
+		path_put(&path);
+		if (!retry_estale(result, lookup))
+			return result;
+	}
+}
+
+static long fetch_by_descriptor(int fd, const char *name, char *buffer, size_t size)
+{
+	struct file *file = fget(fd);
+	long result;
+
+	if (!file)
+		return -EBADF;
+	result = fetch(&file->f_path, name, buffer, size);
+	fput(file);
 	return result;
+}
+
+static bool means_descriptor(const struct pt_regs *regs)
+{
+	const char __user *path = (void __user *)regs->si;
+	char first;
+
+	return (regs->dx & AT_EMPTY_PATH) && (!path || (!get_user(first, path) && !first));
 }
 
 static long query(const struct pt_regs *regs, const char *name, u64 address,
 		  size_t size)
 {
-	unsigned int flags = regs->dx, lookup = flags ? 0 : LOOKUP_FOLLOW;
 	char *buffer;
 	long result;
 
-	if (flags & ~AT_SYMLINK_NOFOLLOW)
-		return -EINVAL;
 	size = min_t(size_t, size, XATTR_SIZE_MAX);
 	buffer = size ? kvzalloc(size, GFP_KERNEL) : NULL;
 	if (size && !buffer)
 		return -ENOMEM;
 
-	result = fetch(regs, lookup, name, buffer, size);
-	if (retry_estale(result, lookup))
-		result = fetch(regs, lookup | LOOKUP_REVAL, name, buffer, size);
+	if (means_descriptor(regs))
+		result = fetch_by_descriptor(regs->di, name, buffer, size);
+	else
+		result = fetch_by_path(regs, name, buffer, size);
 
 	if (result == -ERANGE && size == XATTR_SIZE_MAX)
 		result = -E2BIG;
@@ -63,6 +140,8 @@ static long query(const struct pt_regs *regs, const char *name, u64 address,
 
 long anycall_own_listxattrat(const struct pt_regs *regs)
 {
+	if (regs->dx & ~KNOWN_FLAGS)
+		return -EINVAL;
 	return query(regs, NULL, regs->r10, regs->r8);
 }
 
@@ -74,7 +153,7 @@ long anycall_own_getxattrat(const struct pt_regs *regs)
 
 	if (copy_from_user(&value, (void __user *)regs->r8, sizeof(value)))
 		return -EFAULT;
-	if (value.flags)
+	if (value.flags || (regs->dx & ~KNOWN_FLAGS))
 		return -EINVAL;
 	length = strncpy_from_user(name, (void __user *)regs->r10,
 				   sizeof(name));
