@@ -6,7 +6,7 @@ add_library(common STATIC
   io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
   io/terminal.cpp
   run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
-  run/runner.cpp)
+  run/runner.cpp run/threads.cpp)
 target_link_libraries(common PUBLIC anycall::anycall format fmt::fmt-header-only Threads::Threads
                       ${URING_LIBRARY} PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/options.cpp PROPERTIES

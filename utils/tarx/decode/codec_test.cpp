@@ -149,6 +149,26 @@ TEST(EveryFormat, PassesNoDamageThatAChecksumCovers) {
     }
 }
 
+// A checksum covers every byte of the headers, the blocks, the index and the footer.
+TEST(XzStream, FailsAlikeWithAnyThreadsWhereverItIsDamaged) {
+    const std::string data = sample(200) + std::string(110'000, 'x');
+    const std::string packed = pack("xz -0 -T2 --block-size=50000", data);
+    const auto decode_in = [](const std::string& bytes, unsigned threads, size_t piece) {
+        return decode({"xz", "", Compression::xz, 0, threads}, bytes, piece);
+    };
+    for (size_t at = 0; at < packed.size(); at++) {
+        std::string damaged = packed;
+        damaged[at] ^= 4;
+        for (const std::string& bytes : {damaged, packed.substr(0, at + 1)}) {
+            const Decoded alone = decode_in(bytes, 1, SIZE_MAX);
+            const Decoded shared = decode_in(bytes, 3, at % 2 == 0 ? 7 : SIZE_MAX);
+            EXPECT_EQ(alone.error.empty(), bytes == packed) << at;
+            EXPECT_EQ(shared.error, alone.error) << at;
+            EXPECT_TRUE(shared.data == alone.data) << at;
+        }
+    }
+}
+
 // Each library has its own words for a block of the reserved type.
 TEST(GzipStream, GoesToIsalIfItIsThere) {
     std::string packed = pack("gzip -n", "data");

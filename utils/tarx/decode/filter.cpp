@@ -1,7 +1,6 @@
 // Decompression by another program: the one that -I names, and lzop.
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include <csignal>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "common/format/quote.h"
@@ -38,36 +38,43 @@ Words split_command(const std::string& command) {
     return words;
 }
 
-// Returns 0 or an errno.
-int spawn(pid_t& child, Words words, int input, int output) {
+std::pair<UniqueFd, UniqueFd> make_pipe() {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) throw StreamError(with_cause("Cannot pipe", errno));
+    return {UniqueFd(ends[0]), UniqueFd(ends[1])};
+}
+
+// Not posix_spawn, which gives up where a sandbox answers clone3 with EPERM.
+pid_t spawn(Words words, int input, int output) {
     std::vector<char*> argv(words.size() + 1);
     std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+    auto [hear, tell] = make_pipe();
+    const pid_t child = fork();
+    if (child < 0) throw StreamError(with_cause("Cannot fork", errno));
+    if (child == 0) {
+        if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
+            execvp(argv[0], argv.data());
+        }
+        const auto error = static_cast<char>(errno);
+        write_all(tell.get(), {&error, 1});
+        _exit(127);
+    }
+    tell.reset();
+    char error = 0;
+    if (read_some(hear.get(), &error, 1) <= 0) return child;
+    uninterrupted([&] { return waitpid(child, nullptr, 0); });
+    throw StreamError(with_cause(cannot_exec(words.front()), static_cast<unsigned char>(error)));
 }
 
 class Filter final : public Source {
   public:
     Filter(Words words, int input) {
-        int ends[2];
-        if (pipe2(ends, O_CLOEXEC) != 0) throw StreamError(with_cause("Cannot pipe", errno));
-        output_.reset(ends[0]);
-        const UniqueFd childs_end(ends[1]);
+        UniqueFd childs_end;
+        std::tie(output_, childs_end) = make_pipe();
         // If SIGCHLD is ignored, as our parent may have left it, the child's status is lost.
         signal(SIGCHLD, SIG_DFL);
-        const std::string name = words.front();
         words.emplace_back("-d");
-        int error = spawn(child_, words, input, childs_end.get());
-        if (error == ENOEXEC) {  // a script without #!
-            words.insert(words.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
-            error = spawn(child_, words, input, childs_end.get());
-        }
-        if (error != 0) throw StreamError(with_cause(cannot_exec(name), error));
+        child_ = spawn(std::move(words), input, childs_end.get());
     }
 
     // The child may be waiting for input that never comes.

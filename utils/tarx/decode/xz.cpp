@@ -1,53 +1,25 @@
-// The three formats that liblzma reads: xz, its forerunner .lzma, and lzip.
-#include <lzma.h>
+// xz. A stream is a header, blocks, an index of the blocks' sizes, and a footer.
+//
+// Blocks that state their sizes are read ahead and decoded by threads. Anything else waits until
+// those are delivered, so output and errors come as they would from one thread. liblzma has such a
+// decoder too, but it gives up on the stream when a thread cannot be started.
 #include <malloc.h>
 
-#include "utils/tarx/decode/codec.h"
+#include <deque>
+
 #include "utils/tarx/decode/magic.h"
+#include "utils/tarx/decode/xz_block.h"
 
 namespace ac::tarx {
 namespace {
 
-constexpr uint64_t any_window = UINT64_MAX;
+// A thread holds a window and a whole block, packed and unpacked: some 35 MiB at xz's default
+// level. This is enough for two. A block that needs more is decoded by the calling thread.
+constexpr uint64_t max_buffered_bytes = 72 << 20;
+// A smaller block is not worth a thread.
+constexpr uint64_t min_buffered_block = 32 << 10;
 
-class Liblzma : public Codec {
-  public:
-    using Codec::Codec;
-    ~Liblzma() override { lzma_end(&stream_); }
-
-  protected:
-    bool decode(Room& room) override {
-        stream_.next_in = reinterpret_cast<const uint8_t*>(feed_.data());
-        stream_.avail_in = feed_.size();
-        stream_.next_out = reinterpret_cast<uint8_t*>(room.data());
-        stream_.avail_out = room.size();
-        // One idle call means nothing: only the next waits for the threads' output.
-        lzma_ret status = LZMA_OK;
-        while (status == LZMA_OK && stream_.avail_in == feed_.size() &&
-               stream_.avail_out == room.size()) {
-            status = lzma_code(&stream_, LZMA_RUN);
-        }
-        feed_.consume(feed_.size() - stream_.avail_in);
-        room = room.last(stream_.avail_out);
-        check(status);
-        return status == LZMA_STREAM_END;
-    }
-
-    void check(lzma_ret status) const {
-        switch (status) {
-            case LZMA_OK:
-            case LZMA_STREAM_END:
-            case LZMA_BUF_ERROR: return;
-            case LZMA_MEM_ERROR: fail_memory();
-            case LZMA_FORMAT_ERROR: fail_damaged("invalid header");
-            case LZMA_OPTIONS_ERROR: fail("uses options that are not supported");
-            case LZMA_UNSUPPORTED_CHECK: fail("has a kind of checksum that is not supported");
-            default: fail_damaged("invalid data or wrong checksum");
-        }
-    }
-
-    lzma_stream stream_{};
-};
+const uint8_t* bytes_of(const char* text) { return reinterpret_cast<const uint8_t*>(text); }
 
 class Xz final : public Liblzma {
   public:
@@ -55,70 +27,151 @@ class Xz final : public Liblzma {
         // Left to itself, malloc comes to keep the blocks' freed buffers: some 6 MiB more.
         if (threads > 1) mallopt(M_MMAP_THRESHOLD, 2 << 20);
     }
+    ~Xz() override { lzma_index_hash_end(index_, nullptr); }
 
   private:
-    // A thread holds a window and a whole block, packed and unpacked: some 35 MiB at xz's default
-    // level. This is enough for two. A block that needs more is decoded by the calling thread.
-    static constexpr uint64_t memory_for_threads = 72 << 20;
+    enum class Place { between_blocks, in_block, in_index };
 
     bool begin_stream() override {
         if (feed_.skip_zeros() % 4 != 0) fail_garbage();
         const std::string_view next = feed_.peek(magic::xz.size());
         if (next.empty()) return false;
         if (!magic::xz.starts_with(next)) fail_garbage();
-        const lzma_mt options{.flags = LZMA_TELL_UNSUPPORTED_CHECK,
-                              .threads = threads_,
-                              .memlimit_threading = memory_for_threads,
-                              .memlimit_stop = any_window};
-        check(threads_ > 1 ? lzma_stream_decoder_mt(&stream_, &options)
-                           : lzma_stream_decoder(&stream_, any_window, options.flags));
+        check(lzma_stream_header_decode(&flags_, bytes_of(take(LZMA_STREAM_HEADER_SIZE).data())));
+        if (!lzma_check_is_supported(flags_.check)) check(LZMA_UNSUPPORTED_CHECK);
+        index_ = lzma_index_hash_init(index_, nullptr);
+        if (index_ == nullptr) fail_memory();
+        place_ = Place::between_blocks;
         return true;
     }
 
-    // Without input liblzma waits for the block in hand, and no other thread would get one.
     bool decode(Room& room) override {
-        if (threads_ > 1 && feed_.size() == 0 && feed_.can_fill_at_once()) feed_.fill();
-        return Liblzma::decode(room);
+        while (true) {
+            if (place_ == Place::in_index) return read_index();
+            if (place_ == Place::in_block) {
+                const size_t free = room.size();
+                if (!decode_with(direct_->stream, room)) return false;
+                note_block(direct_->block);
+                place_ = Place::between_blocks;
+                if (room.size() < free) return false;
+            }
+            while (threads_ > 1 && read_ahead()) continue;
+            if (ahead_.empty()) {
+                begin_next();
+            } else if (!read_buffered(room)) {
+                return false;
+            }
+        }
+    }
+
+    std::string_view take(size_t size) {
+        const std::string_view bytes = feed_.peek(size);
+        if (bytes.size() < size) fail_cut();
+        feed_.consume(size);
+        return bytes;
+    }
+
+    bool has_at_once(size_t size) {
+        while (feed_.size() < size && feed_.can_fill_at_once() && feed_.fill()) continue;
+        return feed_.size() >= size;
+    }
+
+    // Of the block that comes next, or 0 if the index does.
+    size_t header_size() const {
+        const uint8_t first = *bytes_of(feed_.data());
+        return first == 0 ? 0 : lzma_block_header_size_decode(first);
+    }
+
+    bool suits_a_thread(const XzHeader& header) const {
+        return threads_ > 1 && header.block.uncompressed_size >= min_buffered_block &&
+               buffered_bytes_ + header.memory_when_buffered() <= max_buffered_bytes;
+    }
+
+    bool buffer(const XzHeader& header) {
+        direct_.reset();
+        auto block = spare_ ? std::move(spare_) : std::make_unique<BufferedXzBlock>();
+        if (!block->start(header)) return false;
+        buffered_bytes_ += block->memory();
+        ahead_.push_back(std::move(block));
+        return true;
+    }
+
+    // Never waits for input. Returns whether it got any further.
+    bool read_ahead() {
+        if (ahead_.empty()) return false;
+        if (ahead_.back()->wants_input()) {
+            if (!has_at_once(1)) return false;
+            ahead_.back()->gather(feed_);
+            return true;
+        }
+        const auto busy = std::ranges::count_if(ahead_, &BufferedXzBlock::is_decoding);
+        if (busy >= threads_ || ahead_.size() >= 2UL * threads_ || !has_at_once(1)) return false;
+        const size_t size = header_size();
+        if (size == 0 || !has_at_once(size)) return false;
+        const XzHeader header({feed_.data(), size}, flags_.check);
+        if (!suits_a_thread(header) || !buffer(header)) return false;
+        feed_.consume(size);
+        return true;
+    }
+
+    // With nothing read ahead.
+    void begin_next() {
+        if (feed_.peek(1).empty()) fail_cut();
+        if (header_size() == 0) {
+            place_ = Place::in_index;
+            return;
+        }
+        const XzHeader header(take(header_size()), flags_.check);
+        if (suits_a_thread(header) && buffer(header)) return;
+        spare_.reset();
+        if (!direct_) direct_ = std::make_unique<XzBlockDecoder>();
+        check(direct_->start(header));
+        place_ = Place::in_block;
+    }
+
+    // Returns whether the first block ahead has ended, with nothing more for ROOM.
+    bool read_buffered(Room& room) {
+        const lzma_ret status = ahead_.front()->read(room);
+        check(status);
+        if (status != LZMA_STREAM_END) return false;
+        spare_ = std::move(ahead_.front());
+        ahead_.pop_front();
+        buffered_bytes_ -= spare_->memory();
+        note_block(spare_->sizes());
+        return true;
+    }
+
+    void note_block(const lzma_block& block) {
+        check(lzma_index_hash_append(index_, lzma_block_unpadded_size(&block),
+                                     block.uncompressed_size));
+    }
+
+    // Returns true once it has read the footer too.
+    bool read_index() {
+        size_t used = 0;
+        const lzma_ret status =
+            lzma_index_hash_decode(index_, bytes_of(feed_.data()), &used, feed_.size());
+        feed_.consume(used);
+        check(status);
+        if (status != LZMA_STREAM_END) return false;
+
+        lzma_stream_flags footer{};
+        const lzma_ret verdict =
+            lzma_stream_footer_decode(&footer, bytes_of(take(LZMA_STREAM_HEADER_SIZE).data()));
+        check(verdict == LZMA_FORMAT_ERROR ? LZMA_DATA_ERROR : verdict);
+        if (footer.backward_size != lzma_index_hash_size(index_)) check(LZMA_DATA_ERROR);
+        check(lzma_stream_flags_compare(&flags_, &footer));
+        return true;
     }
 
     unsigned threads_;
-};
-
-class Lzma final : public Liblzma {
-  public:
-    explicit Lzma(Feed feed) : Liblzma("lzma", std::move(feed)) {}
-
-  private:
-    bool begin_stream() override {
-        const std::string_view next = feed_.peek(lzma_header_size);
-        if (next.empty()) return false;
-        if (feed_.consumed() > 0 && !is_lzma_header(next)) fail_garbage();
-        check(lzma_alone_decoder(&stream_, any_window));
-        return true;
-    }
-};
-
-class Lzip final : public Liblzma {
-  public:
-    explicit Lzip(Feed feed) : Liblzma("lzip", std::move(feed)) {}
-
-  private:
-    static constexpr size_t header_size = 6;
-
-    // lzip allows any bytes after the last stream, unless they look like a damaged header.
-    bool begin_stream() override {
-        const std::string_view next = feed_.peek(header_size + 1);
-        if (next.empty()) return false;
-        const std::string_view start = next.substr(0, magic::lzip.size());
-        if (magic::lzip.starts_with(start)) {
-            check(lzma_lzip_decoder(&stream_, any_window, 0));
-            return true;
-        }
-        size_t alike = 0;
-        for (size_t i = 0; i < start.size(); ++i) alike += start[i] == magic::lzip[i];
-        if (next.size() > header_size && alike > 1) fail_damaged("invalid header");
-        return false;
-    }
+    Place place_ = Place::between_blocks;
+    lzma_stream_flags flags_{};
+    lzma_index_hash* index_ = nullptr;
+    std::unique_ptr<XzBlockDecoder> direct_;  // straight into the reader's buffer
+    std::deque<std::unique_ptr<BufferedXzBlock>> ahead_;
+    std::unique_ptr<BufferedXzBlock> spare_;  // its pages need not be faulted in again
+    uint64_t buffered_bytes_ = 0;
 };
 
 }  // namespace
@@ -126,9 +179,5 @@ class Lzip final : public Liblzma {
 std::unique_ptr<Source> make_xz(Feed feed, unsigned threads) {
     return std::make_unique<Xz>(std::move(feed), threads);
 }
-
-std::unique_ptr<Source> make_lzma(Feed feed) { return std::make_unique<Lzma>(std::move(feed)); }
-
-std::unique_ptr<Source> make_lzip(Feed feed) { return std::make_unique<Lzip>(std::move(feed)); }
 
 }  // namespace ac::tarx

@@ -1,0 +1,99 @@
+#include "utils/tarx/decode/xz_block.h"
+
+#include "common/run/threads.h"
+
+namespace ac::tarx {
+
+XzHeader::XzHeader(std::string_view bytes, lzma_check check)
+    : block{.version = 1,
+            .header_size = static_cast<uint32_t>(bytes.size()),
+            .check = check,
+            .filters = filters},
+      status(lzma_block_header_decode(&block, nullptr,
+                                      reinterpret_cast<const uint8_t*>(bytes.data()))) {}
+
+uint64_t XzHeader::memory_when_buffered() const {
+    constexpr uint64_t huge = uint64_t{1} << 40;
+    if (status != LZMA_OK || block.compressed_size > huge || block.uncompressed_size > huge) {
+        return huge;
+    }
+    return std::min(lzma_raw_decoder_memusage(filters), huge) + packed_size() +
+           block.uncompressed_size;
+}
+
+lzma_ret XzBlockDecoder::start(const XzHeader& header) {
+    if (header.status != LZMA_OK) return header.status;
+    block = header.block;
+    const lzma_ret status = lzma_block_decoder(&stream, &block);
+    block.filters = nullptr;
+    return status;
+}
+
+bool BufferedXzBlock::start(const XzHeader& header) {
+    thread_ = {};
+    if (unpacked_size_ != header.block.uncompressed_size) unpacked_.reset();
+    packed_.reset();
+    packed_size_ = header.packed_size();
+    unpacked_size_ = header.block.uncompressed_size;
+    memory_ = header.memory_when_buffered();
+    gathered_ = delivered_ = decoded_ = 0;
+    status_ = LZMA_OK;
+    packed_.reset(new (std::nothrow) uint8_t[packed_size_]);
+    if (!unpacked_) unpacked_.reset(new (std::nothrow) uint8_t[unpacked_size_]);
+    return packed_ && unpacked_ && decoder_.start(header) == LZMA_OK;
+}
+
+void BufferedXzBlock::gather(Feed& feed) {
+    const size_t size = std::min(feed.size(), packed_size_ - gathered_);
+    std::memcpy(&packed_[gathered_], feed.data(), size);
+    feed.consume(size);
+    gathered_ += size;
+    if (wants_input() || status_ != LZMA_OK) return;
+    thread_ = try_thread([this](const std::stop_token& stop) {
+        while (!stop.stop_requested() && decode_piece() == LZMA_OK) continue;
+    });
+}
+
+bool BufferedXzBlock::is_decoding() {
+    const std::lock_guard lock(mutex_);
+    return status_ == LZMA_OK;
+}
+
+lzma_ret BufferedXzBlock::decode_piece() {
+    constexpr size_t piece_size = 256 * 1024;
+    lzma_stream& stream = decoder_.stream;
+    stream.next_in = packed_.get() + stream.total_in;
+    stream.avail_in = gathered_ - stream.total_in;
+    stream.next_out = unpacked_.get() + stream.total_out;
+    stream.avail_out = std::min(piece_size, unpacked_size_ - stream.total_out);
+    lzma_ret status = lzma_code(&stream, LZMA_RUN);
+    if (status == LZMA_BUF_ERROR) {
+        if (wants_input()) return status;
+        status = LZMA_DATA_ERROR;
+    }
+    {
+        const std::lock_guard lock(mutex_);
+        decoded_ = stream.total_out;
+        status_ = status;
+    }
+    advanced_.notify_one();
+    return status;
+}
+
+lzma_ret BufferedXzBlock::read(std::span<char>& room) {
+    const auto has_news = [this] { return decoded_ > delivered_ || status_ != LZMA_OK; };
+    while (!thread_.joinable() && !has_news()) {
+        if (decode_piece() == LZMA_BUF_ERROR) return LZMA_BUF_ERROR;
+    }
+    std::unique_lock lock(mutex_);
+    advanced_.wait(lock, has_news);
+    const size_t size = std::min(room.size(), decoded_ - delivered_);
+    if (size == 0) return status_;
+    lock.unlock();
+    std::memcpy(room.data(), &unpacked_[delivered_], size);
+    delivered_ += size;
+    room = room.subspan(size);
+    return LZMA_OK;
+}
+
+}  // namespace ac::tarx
