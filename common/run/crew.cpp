@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "common/cli/main.h"
+#include "common/run/threads.h"
 
 namespace ac {
 namespace {
@@ -29,7 +30,7 @@ void grow_descriptor_table() {
 
 // A new thread often queues behind its creator for milliseconds, until the scheduler notices an
 // idle CPU. Barring it from this CPU for a moment moves it at once.
-void move_to_another_cpu(std::thread& thread) {
+void move_to_another_cpu(std::jthread& thread) {
     cpu_set_t all;
     const int here = sched_getcpu();
     if (here < 0 || sched_getaffinity(0, sizeof all, &all) != 0) return;
@@ -60,13 +61,19 @@ void Crew::grow(bool threads_mostly_wait) {
     if (helpers_.size() + 1 >= (threads_mostly_wait ? engine_.threads_when_waiting(busy) : busy)) {
         return;
     }
-    if (helpers_.empty()) grow_descriptor_table();
-    try {
-        move_to_another_cpu(helpers_.emplace_back([this] { help(); }));
-        room_--;
-    } catch (const std::system_error&) {
-        room_ = 0;
+    std::jthread helper;
+    if (engine_.still_affords(static_cast<unsigned>(helpers_.size()) + 2)) {
+        if (helpers_.empty()) grow_descriptor_table();
+        helpers_.reserve(helpers_.size() + 1);
+        helper = try_thread([this] { help(); });
     }
+    room_ = helper.joinable() ? room_ - 1 : 0;
+    if (helper.joinable()) move_to_another_cpu(helpers_.emplace_back(std::move(helper)));
+}
+
+size_t Crew::size() {
+    const std::lock_guard lock(mutex_);
+    return helpers_.size();
 }
 
 void Crew::help() {
@@ -91,7 +98,6 @@ void Crew::join() {
         const std::lock_guard lock(mutex_);
         room_ = 0;
     }
-    for (std::thread& helper : helpers_) helper.join();
     helpers_.clear();
 }
 

@@ -24,6 +24,8 @@ class Crew {
 
     // Starts one more helper, if there is room, and CPU for it. Any thread may call this.
     void grow(bool threads_mostly_wait = false);
+    // How many helpers have started.
+    size_t size();
     // Waits for every helper; none starts afterwards.
     void join();
 
@@ -35,7 +37,7 @@ class Crew {
     std::function<void(Runner&)> work_;
     std::mutex mutex_;
     unsigned room_;
-    std::vector<std::thread> helpers_;
+    std::vector<std::jthread> helpers_;
 };
 
 }  // namespace ac

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "common/run/quota.h"
+#include "common/run/threads.h"
 
 namespace ac {
 namespace {
@@ -49,6 +50,11 @@ Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kin
     }
     threads_are_fixed_ = options.threads || mode_ == Mode::sys || mode_ == Mode::libc;
     threads_ = threads_are_fixed_ ? options.threads.value_or(1) : default_threads();
+    if (const auto affordable = threads_within_address_space()) {
+        max_threads_ = *affordable;
+        threads_ = std::min(threads_, max_threads_);
+        if (max_threads_ > 1) economise_on_threads();
+    }
 }
 
 unsigned Engine::threads_within_quota() {
@@ -58,7 +64,12 @@ unsigned Engine::threads_within_quota() {
 }
 
 unsigned Engine::threads_when_waiting(unsigned threads) const {
-    return threads_are_fixed_ ? threads : std::min(4 * threads, 2U * most_default_threads);
+    if (threads_are_fixed_) return threads;
+    return std::min({4 * threads, 2U * most_default_threads, max_threads_});
+}
+
+bool Engine::still_affords(unsigned threads) const {
+    return max_threads_ == UINT_MAX || threads <= threads_within_address_space().value_or(threads);
 }
 
 void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <climits>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -27,6 +28,8 @@ class Engine {
     unsigned threads_within_quota();
     // How many are welcome in place of THREADS while they mostly wait for a disk or a network.
     unsigned threads_when_waiting(unsigned threads) const;
+    // Whether the work so far has left address space enough for that many.
+    bool still_affords(unsigned threads) const;
 
     // Says that the jobs wait for storage. A ring overlaps the waits, where an AnyCall takes them
     // one by one, so under auto the runners of a job that has a uring mode move to it.
@@ -58,6 +61,7 @@ class Engine {
     bool starts_small_ = false;
     std::vector<const JobKind*> untried_kinds_;  // until it has reconsidered
     unsigned threads_;
+    unsigned max_threads_ = UINT_MAX;  // that the address space allowed at first
     bool threads_are_fixed_;
     std::atomic<unsigned> within_quota_ = 0;
     std::atomic<bool> wants_rings_ = false;

@@ -1,16 +1,19 @@
 #include "utils/lsx/slices.h"
 
 #include <algorithm>
-#include <system_error>
-#include <thread>
 #include <vector>
 
 #include "common/cli/main.h"
+#include "common/run/threads.h"
 
 namespace ac::lsx {
 
 Slices::Slices(size_t count, unsigned threads)
-    : count_(count), slices_(std::clamp<size_t>(count / least_items, 1, threads)) {}
+    : count_(count), slices_(std::clamp<size_t>(count / least_items, 1, threads)) {
+    // The directory itself may have taken the space that there was for threads.
+    if (slices_ > 1)
+        slices_ = std::min<size_t>(slices_, threads_within_address_space().value_or(threads));
+}
 
 void Slices::run(const std::function<void(size_t, size_t, size_t)>& work) const {
     in_parallel(slices_, [&](size_t slice) { work(slice, start(slice), start(slice + 1)); });
@@ -19,17 +22,14 @@ void Slices::run(const std::function<void(size_t, size_t, size_t)>& work) const 
 void in_parallel(size_t count, const std::function<void(size_t)>& work) {
     std::vector<std::jthread> helpers;
     for (size_t index = 1; index < count; index++) {
-        try {
-            helpers.emplace_back([&work, index] {
-                try {
-                    work(index);
-                } catch (...) {
-                    die_of_exception();
-                }
-            });
-        } catch (const std::system_error&) {
-            work(index);
-        }
+        helpers.push_back(try_thread([&work, index] {
+            try {
+                work(index);
+            } catch (...) {
+                die_of_exception();
+            }
+        }));
+        if (!helpers.back().joinable()) work(index);
     }
     if (count > 0) work(0);
 }
