@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-// libc-style calls: kernel calls in eBPF, system calls natively. Pointers must lie in the window.
-// An error is a negative errno. After -EINTR nothing was done: close what the item opened and
-// return AC_AGAIN. Only close differs: it has given up the descriptor even then.
+// libc-style calls: kernel calls in eBPF, system calls natively. An error is a negative errno.
+// A pointer or a buffer that does not lie wholly in the window gives -EFAULT, and no call is made.
+// After -EINTR nothing was done: close what the item opened and return AC_AGAIN. Only close
+// differs: it has given up the descriptor even then.
 #pragma once
 
-#include "bpf/portable.h"
+#include "bpf/run.h"
 
 #ifdef __bpf__
 #include <linux/fcntl.h>
@@ -13,55 +14,33 @@ enum { SEEK_SET = 0, SEEK_CUR = 1, SEEK_END = 2, SEEK_DATA = 3, SEEK_HOLE = 4 };
 #else
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "bpf/native_status.h"
 #include "bpf/native_xattr.h"
 #endif
 
-#include "kernel/kfuncs.h"
-
-// One run of a program.
-struct ac_run {
-    void* window;
-    __u64 address;  // of the window, in the caller's memory
-    long status;
-#ifndef __bpf__
-    __u64 calls;
-#endif
-};
-
-// The caller's address for a place in the window. Only the offset is taken from the pointer, so
-// no kernel address can reach user space this way.
-AC_INLINE __u64 ac_address(const struct ac_run* run, const void* place) {
-    return run->address + ac_opaque((const char*)place - (const char*)run->window);
-}
-
-#ifdef __bpf__
-#define AC_CALL(run, name, ...) ((void)(run), anycall_##name(__VA_ARGS__))
-#else
-AC_INLINE long ac_count(struct ac_run* run, long result) {
-    run->calls++;
-    return result < 0 ? -errno : result;
-}
-#define AC_CALL(run, name, ...) ac_count(run, syscall(SYS_##name __VA_OPT__(, ) __VA_ARGS__))
-#endif
+// Some calls take their length as an int, and answer a negative one with EINVAL.
+AC_INLINE __u64 ac_length(int size) { return size < 0 ? 0 : (__u64)size; }
 
 AC_INLINE long ac_close(struct ac_run* run, int fd) { return AC_CALL(run, close, fd); }
 
 AC_INLINE long ac_getpid(struct ac_run* run) { return AC_CALL(run, getpid); }
 
 AC_INLINE long ac_openat(struct ac_run* run, int dirfd, const char* path, int flags, __u32 mode) {
-    return AC_CALL(run, openat, dirfd, ac_address(run, path), flags, mode);
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, openat, dirfd, ac_held_address(run, path), flags, mode);
 }
 
 AC_INLINE long ac_pread(struct ac_run* run, int fd, void* buffer, __u64 count, __s64 offset) {
-    return AC_CALL(run, pread64, fd, ac_address(run, buffer), count, offset);
+    if (!ac_holds(run, buffer, count)) return -EFAULT;
+    return AC_CALL(run, pread64, fd, ac_held_address(run, buffer), count, offset);
 }
 
 AC_INLINE long ac_read(struct ac_run* run, int fd, void* buffer, __u64 count) {
-    return AC_CALL(run, read, fd, ac_address(run, buffer), count);
+    if (!ac_holds(run, buffer, count)) return -EFAULT;
+    return AC_CALL(run, read, fd, ac_held_address(run, buffer), count);
 }
 
 AC_INLINE long ac_lseek(struct ac_run* run, int fd, __s64 offset, int whence) {
@@ -69,33 +48,41 @@ AC_INLINE long ac_lseek(struct ac_run* run, int fd, __s64 offset, int whence) {
 }
 
 AC_INLINE long ac_getdents(struct ac_run* run, int fd, void* buffer, __u32 size) {
-    return AC_CALL(run, getdents64, fd, ac_address(run, buffer), size);
+    if (!ac_holds(run, buffer, size)) return -EFAULT;
+    return AC_CALL(run, getdents64, fd, ac_held_address(run, buffer), size);
 }
 
 AC_INLINE long ac_readlinkat(struct ac_run* run, int dirfd, const char* path, char* buffer,
                              int size) {
-    return AC_CALL(run, readlinkat, dirfd, ac_address(run, path), ac_address(run, buffer), size);
+    if (!ac_holds_text(run, path) || !ac_holds(run, buffer, ac_length(size))) return -EFAULT;
+    return AC_CALL(run, readlinkat, dirfd, ac_held_address(run, path), ac_held_address(run, buffer),
+                   size);
 }
 
 AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int flags, __u32 mask,
                         struct statx* status) {
+    if (!ac_holds_text(run, path) || !ac_holds(run, status, sizeof *status)) return -EFAULT;
 #ifdef __bpf__
-    return anycall_statx(dirfd, ac_address(run, path), flags, mask, ac_address(run, status));
+    return anycall_statx(dirfd, ac_held_address(run, path), flags, mask,
+                         ac_held_address(run, status));
 #else
-    return ac_count(run, ac_native_statx(dirfd, path, flags, mask, status));
+    return AC_CALL_AS(run, statx, ac_native_statx(dirfd, path, flags, mask, status));
 #endif
 }
 
 AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
     // The empty path must lie in the window too, and is read before the reply is written.
-    status->stx_mask = 0;
-    return ac_statx(run, fd, (const char*)status, AT_EMPTY_PATH, mask, status);
+    char* empty = (char*)ac_checked(run, status, sizeof *status);
+    if (!empty) return -EFAULT;
+    *empty = 0;
+    return ac_statx(run, fd, empty, AT_EMPTY_PATH, mask, status);
 }
 
 // Opens a file that the item will only pread and close. In the kernel, it may need no descriptor.
 AC_INLINE long ac_fused_openat(struct ac_run* run, int dirfd, const char* path, int flags) {
 #ifdef __bpf__
-    return anycall_fused_openat(dirfd, ac_address(run, path), flags);
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return anycall_fused_openat(dirfd, ac_held_address(run, path), flags);
 #else
     return ac_openat(run, dirfd, path, flags, 0);
 #endif
@@ -106,20 +93,45 @@ AC_INLINE long ac_fused_openat(struct ac_run* run, int dirfd, const char* path, 
 AC_INLINE long ac_fused_statx(struct ac_run* run, int dirfd, const char* path, int flags,
                               __u32 mask, struct statx* status) {
 #ifdef __bpf__
-    return anycall_fused_statx(dirfd, ac_address(run, path), flags, mask, ac_address(run, status));
+    if (!ac_holds_text(run, path) || !ac_holds(run, status, sizeof *status)) return -EFAULT;
+    return anycall_fused_statx(dirfd, ac_held_address(run, path), flags, mask,
+                               ac_held_address(run, status));
 #else
     return ac_statx(run, dirfd, path, flags, mask, status);
 #endif
 }
 
-// For these two, FLAGS is 0 or AT_SYMLINK_NOFOLLOW, and PATH is one component unless DIRFD is
+// With a SIZE of 0, listxattrat and getxattrat only measure, and BUFFER may be null.
+AC_INLINE bool ac_holds_value(const struct ac_run* run, const char* buffer, __u32 size) {
+    return (!buffer && size == 0) || ac_holds(run, buffer, size);
+}
+
+#ifndef __bpf__
+// The fallback for old kernels takes only a name, so the other cases are settled here.
+AC_INLINE long ac_xattr(int dirfd, const char* path, int flags, const char* name, char* buffer,
+                        __u32 size) {
+    const bool known = !(flags & ~(AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH));
+    if (known && *path != 0) {
+        return ac_native_xattr(dirfd, path, flags & AT_SYMLINK_NOFOLLOW, name, buffer, size);
+    }
+    if (known && (flags & AT_EMPTY_PATH)) {
+        return name ? fgetxattr(dirfd, name, buffer, size) : flistxattr(dirfd, buffer, size);
+    }
+    errno = known ? ENOENT : EINVAL;
+    return -1;
+}
+#endif
+
+// These two take AT_SYMLINK_NOFOLLOW and AT_EMPTY_PATH. PATH is one component unless DIRFD is
 // AT_FDCWD.
 AC_INLINE long ac_listxattrat(struct ac_run* run, int dirfd, const char* path, int flags,
                               char* buffer, __u32 size) {
+    if (!ac_holds_text(run, path) || !ac_holds_value(run, buffer, size)) return -EFAULT;
 #ifdef __bpf__
-    return anycall_listxattrat(dirfd, ac_address(run, path), flags, ac_address(run, buffer), size);
+    return anycall_listxattrat(dirfd, ac_held_address(run, path), flags, ac_address(run, buffer),
+                               size);
 #else
-    return ac_count(run, ac_native_xattr(dirfd, path, flags, NULL, buffer, size));
+    return AC_CALL_AS(run, listxattrat, ac_xattr(dirfd, path, flags, NULL, buffer, size));
 #endif
 }
 
@@ -127,14 +139,18 @@ AC_INLINE long ac_listxattrat(struct ac_run* run, int dirfd, const char* path, i
 AC_INLINE long ac_getxattrat(struct ac_run* run, int dirfd, const char* path, int flags,
                              const char* name, char* buffer, __u32 size,
                              struct anycall_xattr_value* scratch) {
+    scratch = (struct anycall_xattr_value*)ac_checked(run, scratch, sizeof *scratch);
+    if (!scratch || !ac_holds_text(run, path) || !ac_holds_text(run, name) ||
+        !ac_holds_value(run, buffer, size)) {
+        return -EFAULT;
+    }
 #ifdef __bpf__
     scratch->address = ac_address(run, buffer);
     scratch->size = size;
     scratch->flags = 0;
-    return anycall_getxattrat(dirfd, ac_address(run, path), flags, ac_address(run, name),
-                              ac_address(run, scratch));
+    return anycall_getxattrat(dirfd, ac_held_address(run, path), flags, ac_held_address(run, name),
+                              ac_held_address(run, scratch));
 #else
-    (void)scratch;
-    return ac_count(run, ac_native_xattr(dirfd, path, flags, name, buffer, size));
+    return AC_CALL_AS(run, getxattrat, ac_xattr(dirfd, path, flags, name, buffer, size));
 #endif
 }

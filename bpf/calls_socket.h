@@ -32,16 +32,29 @@ struct ac_message {
     __u64 size;
 };
 
-// PEER may be null.
+// PEER may be null. If anything lies outside the window, sending or receiving it gives -EFAULT.
 AC_INLINE void ac_set_message(const struct ac_run* run, struct ac_message* message,
                               const void* buffer, __u64 size, const void* peer, __u32 peer_size) {
+    message = (struct ac_message*)ac_checked(run, message, sizeof *message);
+    if (!message) return;
     __builtin_memset(message, 0, sizeof *message);
-    message->peer = peer ? ac_address(run, peer) : 0;
-    message->peer_size = peer_size;
-    message->vector = ac_address(run, &message->buffer);
     message->vector_count = 1;
-    message->buffer = ac_address(run, buffer);
+    if (!ac_holds(run, buffer, size) || (peer && !ac_holds(run, peer, peer_size))) {
+        // The kernel reads the vector first, so no data is lost.
+        message->vector = AC_NO_ADDRESS;
+        return;
+    }
+    message->peer = peer ? ac_held_address(run, peer) : 0;
+    message->peer_size = peer_size;
+    message->vector = ac_held_address(run, &message->buffer);
+    message->buffer = ac_held_address(run, buffer);
     message->size = size;
+}
+
+// For a buffer whose size lies in the window too.
+AC_INLINE bool ac_holds_sized(const struct ac_run* run, const void* buffer, const __u32* size) {
+    size = (const __u32*)ac_checked(run, size, sizeof *size);
+    return size && ac_holds(run, buffer, ac_length((int)*size));
 }
 
 AC_INLINE long ac_socket(struct ac_run* run, int domain, int type, int protocol) {
@@ -49,7 +62,8 @@ AC_INLINE long ac_socket(struct ac_run* run, int domain, int type, int protocol)
 }
 
 AC_INLINE long ac_bind(struct ac_run* run, int fd, const void* address, int size) {
-    return AC_CALL(run, bind, fd, ac_address(run, address), size);
+    if (!ac_holds(run, address, ac_length(size))) return -EFAULT;
+    return AC_CALL(run, bind, fd, ac_held_address(run, address), size);
 }
 
 AC_INLINE long ac_listen(struct ac_run* run, int fd, int backlog) {
@@ -58,13 +72,17 @@ AC_INLINE long ac_listen(struct ac_run* run, int fd, int backlog) {
 
 // PEER and PEER_SIZE may both be null.
 AC_INLINE long ac_accept(struct ac_run* run, int fd, void* peer, __u32* peer_size, int flags) {
-    return AC_CALL(run, accept4, fd, peer ? ac_address(run, peer) : 0,
-                   peer ? ac_address(run, peer_size) : 0, flags);
+    if (peer_size && !ac_holds(run, peer_size, sizeof *peer_size)) return -EFAULT;
+    if (!peer) return AC_CALL(run, accept4, fd, 0, 0, flags);
+    if (!ac_holds_sized(run, peer, peer_size)) return -EFAULT;
+    return AC_CALL(run, accept4, fd, ac_held_address(run, peer), ac_held_address(run, peer_size),
+                   flags);
 }
 
 // After -EINTR the attempt goes on, so keep the socket and call this again.
 AC_INLINE long ac_connect(struct ac_run* run, int fd, const void* address, int size) {
-    return AC_CALL(run, connect, fd, ac_address(run, address), size);
+    if (!ac_holds(run, address, ac_length(size))) return -EFAULT;
+    return AC_CALL(run, connect, fd, ac_held_address(run, address), size);
 }
 
 AC_INLINE long ac_shutdown(struct ac_run* run, int fd, int how) {
@@ -73,34 +91,33 @@ AC_INLINE long ac_shutdown(struct ac_run* run, int fd, int how) {
 
 AC_INLINE long ac_getsockopt(struct ac_run* run, int fd, int level, int name, void* value,
                              __u32* size) {
-    return AC_CALL(run, getsockopt, fd, level, name, ac_address(run, value), ac_address(run, size));
+    if (!ac_holds_sized(run, value, size)) return -EFAULT;
+    return AC_CALL(run, getsockopt, fd, level, name, ac_held_address(run, value),
+                   ac_held_address(run, size));
 }
 
 AC_INLINE long ac_setsockopt(struct ac_run* run, int fd, int level, int name, const void* value,
                              __u32 size) {
-    return AC_CALL(run, setsockopt, fd, level, name, ac_address(run, value), size);
+    if (!ac_holds(run, value, size)) return -EFAULT;
+    return AC_CALL(run, setsockopt, fd, level, name, ac_held_address(run, value), size);
 }
 
 AC_INLINE long ac_send(struct ac_run* run, int fd, const void* buffer, __u64 size, int flags) {
-#ifdef __bpf__
-    return anycall_sendto(fd, ac_address(run, buffer), size, flags);
-#else
-    return AC_CALL(run, sendto, fd, buffer, size, flags, NULL, 0);
-#endif
+    if (!ac_holds(run, buffer, size)) return -EFAULT;
+    return AC_CALL(run, sendto, fd, ac_held_address(run, buffer), size, flags);
 }
 
 AC_INLINE long ac_recv(struct ac_run* run, int fd, void* buffer, __u64 size, int flags) {
-#ifdef __bpf__
-    return anycall_recvfrom(fd, ac_address(run, buffer), size, flags);
-#else
-    return AC_CALL(run, recvfrom, fd, buffer, size, flags, NULL, NULL);
-#endif
+    if (!ac_holds(run, buffer, size)) return -EFAULT;
+    return AC_CALL(run, recvfrom, fd, ac_held_address(run, buffer), size, flags);
 }
 
 AC_INLINE long ac_sendmsg(struct ac_run* run, int fd, const struct ac_message* message, int flags) {
-    return AC_CALL(run, sendmsg, fd, ac_address(run, message), flags);
+    if (!ac_holds(run, message, sizeof *message)) return -EFAULT;
+    return AC_CALL(run, sendmsg, fd, ac_held_address(run, message), flags);
 }
 
 AC_INLINE long ac_recvmsg(struct ac_run* run, int fd, struct ac_message* message, int flags) {
-    return AC_CALL(run, recvmsg, fd, ac_address(run, message), flags);
+    if (!ac_holds(run, message, sizeof *message)) return -EFAULT;
+    return AC_CALL(run, recvmsg, fd, ac_held_address(run, message), flags);
 }

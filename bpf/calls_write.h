@@ -15,49 +15,57 @@
 // is room in the window.
 AC_INLINE long ac_open_beneath(struct ac_run* run, int anchor, const char* path,
                                struct open_how* scratch) {
+    scratch = (struct open_how*)ac_checked(run, scratch, sizeof *scratch);
+    if (!scratch || !ac_holds_text(run, path)) return -EFAULT;
 #ifdef __bpf__
     scratch->flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
     scratch->mode = 0;
     scratch->resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS;
-    return anycall_openat2(anchor, ac_address(run, path), ac_address(run, scratch),
+    return anycall_openat2(anchor, ac_held_address(run, path), ac_held_address(run, scratch),
                            sizeof *scratch);
 #else
-    (void)scratch;
-    return ac_count(run, ac_native_open_beneath(anchor, path));
+    return AC_CALL_AS(run, openat2, ac_native_open_beneath(anchor, path));
 #endif
 }
 
 AC_INLINE long ac_mkdirat(struct ac_run* run, int dirfd, const char* path, __u32 mode) {
-    return AC_CALL(run, mkdirat, dirfd, ac_address(run, path), mode);
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, mkdirat, dirfd, ac_held_address(run, path), mode);
 }
 
 AC_INLINE long ac_mknodat(struct ac_run* run, int dirfd, const char* path, __u32 mode,
                           __u32 device) {
-    return AC_CALL(run, mknodat, dirfd, ac_address(run, path), mode, device);
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, mknodat, dirfd, ac_held_address(run, path), mode, device);
 }
 
 AC_INLINE long ac_symlinkat(struct ac_run* run, const char* text, int dirfd, const char* path) {
-    return AC_CALL(run, symlinkat, ac_address(run, text), dirfd, ac_address(run, path));
+    if (!ac_holds_text(run, text) || !ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, symlinkat, ac_held_address(run, text), dirfd, ac_held_address(run, path));
 }
 
 AC_INLINE long ac_linkat(struct ac_run* run, int old_dirfd, const char* old_path, int dirfd,
                          const char* path) {
-    return AC_CALL(run, linkat, old_dirfd, ac_address(run, old_path), dirfd, ac_address(run, path),
-                   0);
+    if (!ac_holds_text(run, old_path) || !ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, linkat, old_dirfd, ac_held_address(run, old_path), dirfd,
+                   ac_held_address(run, path), 0);
 }
 
 AC_INLINE long ac_unlinkat(struct ac_run* run, int dirfd, const char* path, int flags) {
-    return AC_CALL(run, unlinkat, dirfd, ac_address(run, path), flags);
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, unlinkat, dirfd, ac_held_address(run, path), flags);
 }
 
 AC_INLINE long ac_renameat(struct ac_run* run, int old_dirfd, const char* old_path, int dirfd,
                            const char* path, __u32 flags) {
-    return AC_CALL(run, renameat2, old_dirfd, ac_address(run, old_path), dirfd,
-                   ac_address(run, path), flags);
+    if (!ac_holds_text(run, old_path) || !ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, renameat2, old_dirfd, ac_held_address(run, old_path), dirfd,
+                   ac_held_address(run, path), flags);
 }
 
 AC_INLINE long ac_write(struct ac_run* run, int fd, const void* buffer, __u64 count) {
-    return AC_CALL(run, write, fd, ac_address(run, buffer), count);
+    if (!ac_holds(run, buffer, count)) return -EFAULT;
+    return AC_CALL(run, write, fd, ac_held_address(run, buffer), count);
 }
 
 AC_INLINE long ac_fsync(struct ac_run* run, int fd) { return AC_CALL(run, fsync, fd); }
@@ -69,18 +77,16 @@ AC_INLINE long ac_pwrite(struct ac_run* run, int fd, __u64 address, __u64 count,
 // These two write at the file position of TO, and advance *OFFSET.
 AC_INLINE long ac_copy_file_range(struct ac_run* run, int from, __u64* offset, int to,
                                   __u64 count) {
-#ifdef __bpf__
-    return anycall_copy_file_range(from, ac_address(run, offset), to, 0, count);
-#else
-    return AC_CALL(run, copy_file_range, from, offset, to, NULL, count, 0);
-#endif
+    if (!ac_holds(run, offset, sizeof *offset)) return -EFAULT;
+    return AC_CALL(run, copy_file_range, from, ac_held_address(run, offset), to, 0, count);
 }
 
 AC_INLINE long ac_sendfile(struct ac_run* run, int from, __u64* offset, int to, __u64 count) {
+    if (!ac_holds(run, offset, sizeof *offset)) return -EFAULT;
 #ifdef __bpf__
-    return anycall_sendfile64(to, from, ac_address(run, offset), count);
+    return anycall_sendfile64(to, from, ac_held_address(run, offset), count);
 #else
-    return AC_CALL(run, sendfile, to, from, offset, count);
+    return AC_CALL_AS(run, sendfile64, syscall(SYS_sendfile, to, from, offset, count));
 #endif
 }
 
@@ -90,7 +96,8 @@ AC_INLINE long ac_ftruncate(struct ac_run* run, int fd, __s64 length) {
 
 AC_INLINE long ac_fsetxattr(struct ac_run* run, int fd, const char* name, __u64 address,
                             __u64 size) {
-    return AC_CALL(run, fsetxattr, fd, ac_address(run, name), address, size, 0);
+    if (!ac_holds_text(run, name)) return -EFAULT;
+    return AC_CALL(run, fsetxattr, fd, ac_held_address(run, name), address, size, 0);
 }
 
 AC_INLINE long ac_fchown(struct ac_run* run, int fd, __u32 user, __u32 group) {
@@ -102,25 +109,32 @@ AC_INLINE long ac_fchmod(struct ac_run* run, int fd, __u32 mode) {
 }
 
 // TIMES is two timespecs.
+enum { AC_TIMES_BYTES = 4 * sizeof(__s64) };
+
 AC_INLINE long ac_futimens(struct ac_run* run, int fd, const void* times) {
-    return AC_CALL(run, utimensat, fd, (__u64)0, ac_address(run, times), 0);
+    if (!ac_holds(run, times, AC_TIMES_BYTES)) return -EFAULT;
+    return AC_CALL(run, utimensat, fd, (__u64)0, ac_held_address(run, times), 0);
 }
 
 // The same three by name. None follows a symlink.
 AC_INLINE long ac_lchownat(struct ac_run* run, int dirfd, const char* path, __u32 user,
                            __u32 group) {
-    return AC_CALL(run, fchownat, dirfd, ac_address(run, path), user, group, AT_SYMLINK_NOFOLLOW);
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, fchownat, dirfd, ac_held_address(run, path), user, group,
+                   AT_SYMLINK_NOFOLLOW);
 }
 
 AC_INLINE long ac_lchmodat(struct ac_run* run, int dirfd, const char* path, __u32 mode) {
+    if (!ac_holds_text(run, path)) return -EFAULT;
 #ifdef __bpf__
-    return anycall_fchmodat2(dirfd, ac_address(run, path), mode, AT_SYMLINK_NOFOLLOW);
+    return anycall_fchmodat2(dirfd, ac_held_address(run, path), mode, AT_SYMLINK_NOFOLLOW);
 #else
-    return ac_count(run, ac_native_lchmodat(dirfd, path, mode));
+    return AC_CALL_AS(run, fchmodat2, ac_native_lchmodat(dirfd, path, mode));
 #endif
 }
 
 AC_INLINE long ac_lutimensat(struct ac_run* run, int dirfd, const char* path, const void* times) {
-    return AC_CALL(run, utimensat, dirfd, ac_address(run, path), ac_address(run, times),
+    if (!ac_holds_text(run, path) || !ac_holds(run, times, AC_TIMES_BYTES)) return -EFAULT;
+    return AC_CALL(run, utimensat, dirfd, ac_held_address(run, path), ac_held_address(run, times),
                    AT_SYMLINK_NOFOLLOW);
 }

@@ -9,10 +9,6 @@
 static_assert(ANYCALL_CALL_COUNT <= BITS_PER_TYPE(u64));
 #define ALL_CALLS GENMASK_ULL(ANYCALL_CALL_COUNT - 1, 0)
 
-/* A list of the harmless, so that a flag of some later kernel is refused. */
-#define READING_FLAGS (O_RDONLY | O_CLOEXEC | O_DIRECTORY | O_LARGEFILE | \
-		       O_NOATIME | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK | O_PATH)
-
 const struct anycall_grant anycall_full_grant = {
 	.calls = ALL_CALLS,
 	.max_calls = ANYCALL_DEFAULT_CALLS,
@@ -62,5 +58,6 @@ bool anycall_grant_has_caller(const struct anycall_grant *grant)
 
 bool anycall_grant_has_open_flags(const struct anycall_grant *grant, u64 flags)
 {
-	return (grant->flags & ANYCALL_GRANT_WRITE) || !(flags & ~(u64)READING_FLAGS);
+	return (grant->flags & ANYCALL_GRANT_WRITE) ||
+	       !(flags & ~(u64)ANYCALL_READING_FLAGS);
 }

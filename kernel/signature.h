@@ -19,6 +19,14 @@ enum anycall_effect {
 	ANYCALL_WRITES,		/* creates, changes or removes a file, or sends */
 };
 
+/*
+ * The open flags of a program that only reads. A list of the harmless, so that a
+ * flag of some later kernel is refused.
+ */
+#define ANYCALL_READING_FLAGS \
+	(O_RDONLY | O_CLOEXEC | O_DIRECTORY | O_LARGEFILE | O_NOATIME | \
+	 O_NOCTTY | O_NOFOLLOW | O_NONBLOCK | O_PATH)
+
 enum anycall_argument {
 	ANYCALL_A_NONE,
 	ANYCALL_A_ADDRESS,

@@ -58,6 +58,13 @@ for example in disk_usage echo unmasked; do
   cmake --build $example/build >/dev/null
 done
 
+sed '/AC_READS_WITH/d' disk_usage/disk_usage.bpf.c >disk_usage/undeclared.c
+for compiler in cc "$(sed -n 's/^ANYCALL_CLANG:.*=//p' "$build/CMakeCache.txt") -target bpf -idirafter /usr/include/$(cc -dumpmachine)"; do
+  # shellcheck disable=SC2086
+  expect_in 'the program declares no calls: add AC_READS_WITH' \
+    $compiler -fsyntax-only -D_GNU_SOURCE -DAC_HASH=1 -Iprefix/include/anycall disk_usage/undeclared.c
+done
+
 # The lines of code in the tutorial are the example's, and the kit's page has a whole program.
 code_in() { awk '/^```/ { inside = /^```(c|cmake)$/; next } inside' "$project/docs/$1"; }
 ! code_in tutorial.md | sed 's/^ *//' | grep -vxFf <(sed 's/^ *//' disk_usage/*.*) ||

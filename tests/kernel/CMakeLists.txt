@@ -1,10 +1,18 @@
-anycall_program(tour programs/tour.bpf.c)
-set_target_properties(tour_program PROPERTIES UNITY_BUILD OFF)
-add_dependencies(program_hashes tour_hash)
+foreach(name attributes reader strays tour)
+  anycall_program(${name} programs/${name}.bpf.c)
+  set_target_properties(${name}_program PROPERTIES UNITY_BUILD OFF)
+  add_dependencies(program_hashes ${name}_hash)
+endforeach()
 
 # The paper's small programs, and the kit, behave alike natively and in the kernel.
-anycall_test(programs_test HOST VM SOURCES library_test.cpp programs_test.cpp
-  LIBRARIES common getpid_program tour_program)
+anycall_test(programs_test HOST VM SOURCES calls_test.cpp library_test.cpp programs_test.cpp
+  LIBRARIES common attributes_program getpid_program reader_program strays_program tour_program)
+
+# The sanitizers need threads and address space of their own.
+if(TARGET programs_test AND TARGET tarx AND NOT ANYCALL_SANITIZE)
+  target_sources(programs_test PRIVATE limits_test.cpp)
+  add_dependencies(programs_test du-ac lsx magicgrep tarx)
+endif()
 
 add_library(system_call_count STATIC EXCLUDE_FROM_ALL system_call_count.cpp)
 target_link_libraries(system_call_count PUBLIC test_support)
@@ -16,7 +24,7 @@ endif()
 # Checking a policy needs no module, so the sanitizers see it too.
 if(TARGET programs_test)
   target_sources(programs_test PRIVATE policy_test.cpp)
-  add_dependencies(programs_test anycall tour_bpf)
+  add_dependencies(programs_test anycall attributes_bpf reader_bpf strays_bpf tour_bpf)
 endif()
 
 # test_object(NAME SOURCE [FLAG...]): an eBPF object that kernel_test can load by NAME.
@@ -36,8 +44,8 @@ foreach(fault bare_user_pointer forged_mapping missing_null_check missing_unmap 
         use_after_unmap)
   test_object(${fault} programs/mapping.bpf.c -D${fault})
 endforeach()
-foreach(fault foreign_kfunc kernel_variable no_hash other_helper other_type past_context
-        writable_map)
+foreach(fault foreign_kfunc kernel_variable no_declaration no_hash other_helper other_type
+        past_context writable_map)
   test_object(${fault} programs/admission.bpf.c -D${fault})
 endforeach()
 foreach(fault undeclared_call unknown_call writing_reader)

@@ -41,7 +41,7 @@ TEST_F(Admission, VerifierRejectsAnAccessOutOfBounds) {
 
 TEST_F(Admission, ARejectionNamesItsSourceLine) {
     EXPECT_THAT(verdict_on("out_of_bounds"),
-                HasSubstr("rejected it at mapping.bpf.c:20: if (bytes) bytes[SIZE] = 1;\n"));
+                HasSubstr("rejected it at mapping.bpf.c:21: if (bytes) bytes[SIZE] = 1;\n"));
 }
 
 TEST_F(Admission, ARejectionInsideTheKitNamesTheAuthorsLine) {
@@ -72,7 +72,7 @@ TEST_F(Admission, VerifierRejectsAUseAfterUnmap) {
 
 TEST_F(Admission, VerifierRejectsABareUserPointer) {
     EXPECT_THAT(verdict_on("bare_user_pointer"),
-                AllOf(HasSubstr("rejected it at mapping.bpf.c:22:"),
+                AllOf(HasSubstr("rejected it at mapping.bpf.c:23:"),
                       HasSubstr("invalid mem access 'scalar'")));
 }
 
@@ -104,6 +104,10 @@ TEST_F(Admission, LoaderRefusesWhatIsNotOneOfOurPrograms) {
         EXPECT_EQ(result.status, 1);
         EXPECT_THAT(result.err, HasSubstr("it is not an eBPF object"));
     }
+}
+
+TEST_F(Admission, LoaderRefusesAProgramWithoutADeclaration) {
+    EXPECT_THAT(refusal("no_declaration"), HasSubstr("add AC_WRITES_WITH(fsync) to its source"));
 }
 
 TEST_F(Admission, ModuleRefusesAWritableMapAndAnAccessPastTheContext) {

@@ -14,24 +14,14 @@
 
 #include "common/io/descriptors.h"
 #include "libanycall/files.h"
+#include "tests/kernel/library_fixture.h"
 #include "tests/kernel/programs/tour.h"
-#include "tests/support/every_mode.h"
 
 namespace ac::test {
 namespace {
 
-using Job = std::unique_ptr<ac_job, decltype(&ac_job_close)>;
-
-class Library : public testing::Test {
+class Library : public LibraryTest {
   protected:
-    Job start(const ac_program& program) const {
-        ac_obstacle obstacle{};
-        Job job(ac_job_open(&program, mode, &obstacle), ac_job_close);
-        if (!job) throw std::runtime_error(obstacle.cause);
-        EXPECT_EQ(ac_job_mode(job.get()), mode);
-        return job;
-    }
-
     // Files whose sizes are their numbers.
     Strings make_files(size_t count, size_t name_size) const {
         Strings names;
@@ -48,10 +38,6 @@ class Library : public testing::Test {
         for (const std::string& name : names) pointers.push_back(name.c_str());
         return pointers;
     }
-
-    const ac_mode mode = modes_under_test(false) == Strings{"anycall"} ? AC_KERNEL : AC_NATIVE;
-    const TempDir dir{memory_directory()};
-    const UniqueFd directory{open(dir.path().c_str(), O_RDONLY | O_CLOEXEC)};
 };
 
 TEST_F(Library, OpensAndClosesMoreNamesThanAWindowHolds) {
@@ -144,11 +130,7 @@ TEST_F(Library, AnUnregisteredProgramFallsBackOnlyUnderAuto) {
 }
 
 TEST_F(Library, TheCallsThatNoToolMakes) {
-    if (mode == AC_KERNEL) {
-        ASSERT_EQ(run({{tool("anycall"), "load", ANYCALL_BUILD_DIR "/tests/kernel/tour.bpf.o"}}),
-                  Result{});
-    }
-    const Job job = start(tour_program);
+    const Job job = load_and_start(tour_program);
     auto& tour = *static_cast<tour_window*>(ac_job_window(job.get()));
     tour = {directory.get(), "old", "new", "hello"};
     sockaddr_un address = {AF_UNIX};

@@ -84,6 +84,13 @@ void read_declaration(const Elf_Data* data, Needs& needs) {
     }
 }
 
+std::string declaration_for(const CallSet& calls) {
+    std::string names = names_of(calls);
+    std::erase(names, '\'');
+    const bool writes = (calls & calls_that(ANYCALL_WRITES)).any();
+    return fmt::format("AC_{}_WITH({})", writes ? "WRITES" : "READS", names);
+}
+
 void read_needs(std::string bytes, Needs& needs) {
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(bytes.data(), bytes.size()),
                                                        elf_end);
@@ -102,8 +109,8 @@ void read_needs(std::string bytes, Needs& needs) {
         }
     }
     if (!declares) {
-        needs.declared = needs.referred;
-        needs.writes = (needs.referred & ~calls_that(ANYCALL_READS)).any();
+        throw Error("it declares no calls; add " + declaration_for(needs.referred) +
+                    " to its source, before AC_PROGRAM");
     }
     if (const CallSet extra = needs.referred & ~needs.declared; extra.any()) {
         throw Error("it refers to " + names_of(extra) + ", which it does not declare");

@@ -20,8 +20,7 @@ struct Verified {
     UniqueFd fd;
 };
 
-// What an object file says of its program. One without a declaration is taken to declare the
-// calls that it refers to, and to write if any of them can.
+// What an object file says of its program.
 struct Needs {
     anycall_program_id id;
     CallSet referred;
@@ -29,8 +28,9 @@ struct Needs {
     bool writes;
 };
 
-// ORIGIN names the object in errors. Both throw Error for a program that goes beyond its
-// declaration. The first needs neither root nor the module; the second quotes the verifier's log.
+// ORIGIN names the object in errors. Both throw Error for a program that has no declaration, or
+// goes beyond it. The first needs neither root nor the module; the second quotes the verifier's
+// log.
 Needs inspect(std::string_view object, std::string_view origin);
 Verified verify(std::string_view object, std::string_view origin);
 

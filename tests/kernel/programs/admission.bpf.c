@@ -12,6 +12,10 @@ extern void bpf_rcu_read_lock(void) __ksym;
 extern void bpf_rcu_read_unlock(void) __ksym;
 extern const int bpf_prog_active __ksym;
 
+#ifndef no_declaration
+AC_READS_WITH()
+#endif
+
 #ifdef other_type
 SEC("socket") int admission_0x1(void) { return constants[0]; }
 #elif defined(no_hash)
@@ -27,6 +31,8 @@ AC_ENTRY(admission, AC_HASH) {
 #elif defined(foreign_kfunc)
     bpf_rcu_read_lock();
     bpf_rcu_read_unlock();
+#elif defined(no_declaration)
+    anycall_fsync(-1);
 #elif defined(kernel_variable)
     ac->address = (__u64)&bpf_prog_active;
 #endif

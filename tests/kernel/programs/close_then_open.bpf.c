@@ -10,4 +10,5 @@ AC_INLINE int step(struct ac_run* run, struct vector_window* window) {
     return AC_DONE;
 }
 
+AC_READS_WITH(close, openat)
 AC_PROGRAM(close_then_open, struct vector_window, step)

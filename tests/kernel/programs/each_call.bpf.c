@@ -15,4 +15,10 @@ AC_INLINE int step(struct ac_run* run, struct results* results) {
     return AC_DONE;
 }
 
+AC_DECLARED
+static const char ac_needs[] SEC("anycall_needs") = "writes: close"
+#define ANYCALL_CALL(name, ...) ", " #name
+#include "kernel/calls.h"
+    ;
+
 AC_PROGRAM(each_call, struct results, step)

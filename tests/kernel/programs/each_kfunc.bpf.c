@@ -2,6 +2,7 @@
 // Returns a bit for each kfunc that worked, or that at least reached its system call.
 #include "bpf/anycall.h"
 
+AC_READS_WITH(getpid, openat, pread64, close)
 AC_ENTRY(each_kfunc, AC_HASH) {
     struct anycall_mapping* mapping = anycall_map(ac->address, 1);
     int worked = 0;

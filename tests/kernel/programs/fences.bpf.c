@@ -10,6 +10,7 @@ AC_INLINE int is_mapped(const __u8* place) {
     return bpf_probe_read_kernel(&byte, 1, place) == 0;
 }
 
+AC_READS_WITH()
 AC_ENTRY(fences, AC_HASH) {
     struct anycall_mapping* mapping = anycall_map(ac->address, SIZE);
     if (!mapping) return -1;

@@ -7,4 +7,5 @@ AC_INLINE int step(struct ac_run* run, __u64* window) {
     return AC_DONE;
 }
 
+AC_READS_WITH()
 AC_PROGRAM(leaky, __u64, step)

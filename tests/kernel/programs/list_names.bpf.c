@@ -7,4 +7,5 @@ AC_INLINE int step(struct ac_run* run, struct list_names_window* window) {
     return AC_DONE;
 }
 
+AC_READS_WITH(listxattrat)
 AC_PROGRAM(list_names, struct list_names_window, step)

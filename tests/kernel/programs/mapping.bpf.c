@@ -4,6 +4,7 @@
 
 enum { SIZE = 64 };
 
+AC_READS_WITH()
 AC_ENTRY(mapping, AC_HASH) {
     struct anycall_mapping* mapping = anycall_map(ac->address, SIZE);
     if (!mapping) return AC_NO_WINDOW;

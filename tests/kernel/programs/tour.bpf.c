@@ -57,4 +57,7 @@ AC_INLINE int step(struct ac_run* run, struct tour_window* window) {
     return AC_DONE;
 }
 
+AC_WRITES_WITH(openat, write, fsync, lseek, read, statx, renameat2, close, socket, bind, listen,
+               connect, accept4, setsockopt, getsockopt, recvfrom, sendto, sendmsg, recvmsg,
+               shutdown)
 AC_PROGRAM(tour, struct tour_window, step)

@@ -14,4 +14,5 @@ AC_INLINE int step(struct ac_run* run, struct window* window) {
     return AC_DONE;
 }
 
+AC_READS_WITH()
 AC_PROGRAM(unmasked, struct window, step)

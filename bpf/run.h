@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0 OR MIT
+// One run of a program, and the two checks on its calls: that their pointers lie in the window, and
+// that it has declared them. In the kernel, the module makes the second.
+#pragma once
+
+#include "bpf/portable.h"
+#include "kernel/kfuncs.h"
+
+#ifndef __bpf__
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
+
+struct ac_run {
+    void* window;
+    __u64 address;  // of the window, in the caller's memory
+    long status;
+    __u64 size;  // of the window's layout
+#ifndef __bpf__
+    __u64 calls;
+    __u64 denied_calls;  // a bit for each line of kernel/calls.h
+    __u64 denied_open_flags;
+#endif
+};
+
+// No process has memory here, nor anywhere near.
+#define AC_NO_ADDRESS (3ULL << 62)
+
+// The verifier subtracts only a pointer from a pointer, and PLACE may be a mere number. Converting
+// the byte order changes no bit, but makes a number of either.
+AC_INLINE __u64 ac_number(const void* place) {
+    __u64 number = (__u64)place;
+#ifdef __bpf__
+    __asm__("%0 = le64 %0" : "+r"(number));
+#endif
+    return number;
+}
+
+// Unless PLACE lies in the window, this gives a kernel address away.
+AC_INLINE __u64 ac_offset(const struct ac_run* run, const void* place) {
+    return ac_number(place) - ac_number(run->window);
+}
+
+AC_INLINE bool ac_fits(const struct ac_run* run, __u64 offset, __u64 size) {
+#ifndef __bpf__
+    // A driver that makes the calls itself, with no program, states no size.
+    if (run->size == 0) return true;
+#endif
+    return size <= run->size && offset <= run->size - size;
+}
+
+// Whether SIZE bytes at PLACE lie in the window.
+AC_INLINE bool ac_holds(const struct ac_run* run, const void* place, __u64 size) {
+#ifndef __bpf__
+    // For the compiler, which warns of a null that might reach libc.
+    if (!place) return false;
+#endif
+    return ac_fits(run, ac_offset(run, place), size);
+}
+
+// Text needs no length: if it does not end, it meets the unmapped page after the window.
+AC_INLINE bool ac_holds_text(const struct ac_run* run, const char* text) {
+    return ac_holds(run, text, 1);
+}
+
+// PLACE again, in a form that the verifier lets a program read and write whatever it came from, or
+// null unless SIZE bytes there lie in the window. SIZE is a constant.
+AC_INLINE void* ac_checked(const struct ac_run* run, const void* place, __u64 size) {
+    const __u64 offset = ac_opaque(ac_offset(run, place));
+    return ac_fits(run, offset, size) ? (char*)run->window + offset : NULL;
+}
+
+// The caller's address for a place that has been checked.
+AC_INLINE __u64 ac_held_address(const struct ac_run* run, const void* place) {
+    return run->address + ac_offset(run, place);
+}
+
+// The caller's address for a place in the window. For any other, one that gives EFAULT.
+AC_INLINE __u64 ac_address(const struct ac_run* run, const void* place) {
+    return ac_holds(run, place, 0) ? ac_held_address(run, place) : AC_NO_ADDRESS;
+}
+
+// AC_CALL(run, NAME, ...) makes the kernel call NAME. It takes the caller's addresses, not
+// pointers.
+#ifdef __bpf__
+
+#define AC_CALL(run, name, ...) ((void)(run), anycall_##name(__VA_ARGS__))
+
+#else
+
+#define AC_CALL_BIT(name) (1ULL << ANYCALL_NR_##name)
+
+// Counts a system call, and turns its -1 into a negative errno.
+AC_INLINE long ac_count(struct ac_run* run, long result) {
+    run->calls++;
+    return result < 0 ? -errno : result;
+}
+
+// For a native function that stands in for the kernel call NAME.
+#define AC_CALL_AS(run, name, call) \
+    ((run)->denied_calls & AC_CALL_BIT(name) ? -EPERM : ac_count(run, call))
+
+AC_INLINE long ac_system_call(struct ac_run* run, enum anycall_call call, long number, long a,
+                              long b, long c, long d, long e) {
+    if (run->denied_calls >> call & 1) return -EPERM;
+    if (call == ANYCALL_NR_openat && (run->denied_open_flags & (__u64)c)) return -EPERM;
+    return ac_count(run, syscall(number, a, b, c, d, e, 0L));
+}
+
+#define AC_FIVE(a, b, c, d, e, ...) (long)(a), (long)(b), (long)(c), (long)(d), (long)(e)
+#define AC_CALL(run, name, ...)                        \
+    ac_system_call(run, ANYCALL_NR_##name, SYS_##name, \
+                   AC_FIVE(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0))
+
+#endif
