@@ -23,13 +23,17 @@ foreach(command anycall du-ac lsx magicgrep tarx)
 endforeach()
 add_custom_target(manuals ALL DEPENDS ${manuals})
 
-# One entry in PATH puts these in GNU's place.
-set(links ${CMAKE_INSTALL_LIBEXECDIR}/anycall)
+# One entry in PATH puts these in GNU's place. The links are relative, so the build has its own.
+function(make_links directory to_bin)
+  file(MAKE_DIRECTORY ${directory})
+  file(CREATE_LINK ${to_bin}/du-ac ${directory}/du SYMBOLIC)
+  file(CREATE_LINK ${to_bin}/lsx ${directory}/ls SYMBOLIC)
+endfunction()
+make_links(${PROJECT_BINARY_DIR}/links ../bin)
+set(staged ${PROJECT_BINARY_DIR}/CMakeFiles/links)
 file(RELATIVE_PATH to_bin ${CMAKE_INSTALL_FULL_LIBEXECDIR}/anycall ${CMAKE_INSTALL_FULL_BINDIR})
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links)
-file(CREATE_LINK ${to_bin}/du-ac ${PROJECT_BINARY_DIR}/links/du SYMBOLIC)
-file(CREATE_LINK ${to_bin}/lsx ${PROJECT_BINARY_DIR}/links/ls SYMBOLIC)
-install(DIRECTORY ${PROJECT_BINARY_DIR}/links/ DESTINATION ${links})
+make_links(${staged} ${to_bin})
+install(DIRECTORY ${staged}/ DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/anycall)
 
 install(FILES README.md LICENSE LICENSE.GPL-2.0 DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

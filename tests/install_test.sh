@@ -3,6 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/expect.sh"
+expect "$(realpath "$1/bin/du-ac" "$1/bin/lsx")" realpath -e "$1/links/du" "$1/links/ls"
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT
 DESTDIR=$place/staged cmake --install "$1" --prefix '/any prefix' >/dev/null
