@@ -10,7 +10,6 @@
 
 #include "libanycall/obstacle.h"
 
-static const char load[] = "run 'anycall load' as root";
 static const char reload[] = "run 'anycall unload' and this build's 'anycall load' as root";
 static const char change_policy[] = "have root change the policy and run 'anycall load'";
 
@@ -23,19 +22,32 @@ static bool cannot_open(int error, struct ac_obstacle* obstacle) {
                          "cannot open " ANYCALL_DEVICE ": %s", strerror(error));
     }
     if (!ac_kernel_is_supported(obstacle)) return false;
-    if (!ac_module_is_loaded()) return ac_refuse(obstacle, load, "the module is not loaded");
+    if (!ac_module_is_loaded()) {
+        return ac_refuse(
+            obstacle,
+            "'anycall status' says whether this kernel has one; if so, run 'anycall load' as root",
+            "the module is not loaded");
+    }
     return ac_refuse(obstacle, "pass the device into this container or chroot",
                      "the module is loaded, but " ANYCALL_DEVICE " is missing here");
 }
 
 static bool cannot_run(const char* name, int error, struct ac_obstacle* obstacle) {
     switch (error) {
-        case ENOENT: return ac_refuse(obstacle, load, "the program '%s' is not registered", name);
+        case ENOENT:
+            return ac_refuse(obstacle,
+                             "run 'anycall load' as root, with a policy that enables it, and with "
+                             "its object unless it is built in",
+                             "the program '%s' is not registered", name);
         case ESTALE:
-            return ac_refuse(obstacle, "run this build's 'anycall load' as root",
-                             "the program '%s' is registered from another build", name);
+            return ac_refuse(
+                obstacle,
+                "run this build's 'anycall load' as root, with its object unless it is built in",
+                "the program '%s' is registered from another build", name);
         case EACCES:
-            return ac_refuse(obstacle, change_policy,
+            return ac_refuse(obstacle,
+                             "have root add this user to the group 'anycall' or change the policy, "
+                             "and run 'anycall load'; then log in again",
                              "the policy does not let this user run the program '%s'", name);
         case EDQUOT:
             return ac_refuse(obstacle, change_policy,
@@ -64,7 +76,7 @@ bool ac_kernel_is_supported(struct ac_obstacle* obstacle) {
     struct utsname system = {0};
     uname(&system);
     return strverscmp(system.release, "6.12") >= 0 ||
-           ac_refuse(obstacle, "boot a newer kernel, then run 'anycall load' as root",
+           ac_refuse(obstacle, "boot a newer kernel",
                      "the module needs Linux 6.12 or later, and this is %s", system.release);
 }
 

@@ -25,7 +25,7 @@ expect_tools_to_work "$place/staged/opt/x/bin"
 expect_tools_to_work "$place/unpacked/usr/bin"
 expect "$place/unpacked/usr/bin/du-ac" realpath unpacked/usr/libexec/anycall/du
 expect_in 'walk: for the listed users and groups' \
-  unpacked/usr/bin/anycall policy check <(sed 's/"anycall"/"root"/' unpacked/etc/anycall/policy.toml)
+  unpacked/usr/bin/anycall policy check unpacked/etc/anycall/policy.toml
 
 cmake -S unpacked/usr/share/doc/libanycall-dev/examples/disk_usage -B example \
   -DCMAKE_PREFIX_PATH="$place/unpacked/usr" >/dev/null

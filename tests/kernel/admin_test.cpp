@@ -1,4 +1,5 @@
 // anycall load, unload and status, and what a tool makes of each state.
+#include <grp.h>
 #include <sys/fanotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -51,6 +52,15 @@ TEST_F(Admin, StatusWhenTheDeviceIsClosedToUsers) {
     EXPECT_EQ(chmod(ANYCALL_DEVICE, 0666), 0);
 }
 
+TEST_F(Admin, StatusTellsAnOutsiderHowToGetIn) {
+    ASSERT_EQ(load_policy(read_file(ANYCALL_BUILD_DIR "/share/anycall/policy.toml"), {"magic"}),
+              Result{});
+    const std::string told = anycall({"status"}, true).out;
+    EXPECT_THAT(told, HasSubstr("to get it: have root add this user to the group 'anycall'"));
+    EXPECT_EQ(told.find("groupadd") != std::string::npos, getgrnam("anycall") == nullptr);
+    EXPECT_THAT(anycall({"status"}).out, HasSubstr("magicgrep: auto takes anycall"));
+}
+
 TEST_F(Admin, StatusUnderSeccomp) {
     in_child([] {
         enter_seccomp();
@@ -82,6 +92,7 @@ TEST_F(Admin, StatusSaysWhyTheLastLoadFailedUntilOneSucceeds) {
     const Result failed = anycall({"load", "--module", dir / "absent.ko"});
     EXPECT_EQ(failed.status, 1);
     EXPECT_THAT(status(), HasSubstr("the last load failed: cannot load '" + dir / "absent.ko"));
+    EXPECT_THAT(status(), HasSubstr("to get it: mend that failure, then run"));
     ASSERT_EQ(anycall({"load"}), Result{});
     EXPECT_THAT(status(), Not(HasSubstr("failed")));
 }
@@ -92,7 +103,9 @@ TEST_F(Admin, StatusSaysWhyThereIsNoModule) {
     dir.file("bin/anycall", read_file(tool("anycall")), 0755);
     Command command = {.argv = {dir / "bin/anycall", "status"},
                        .environment = {"MODPROBE_OPTIONS=-d " + dir.path()}};
-    EXPECT_THAT(run(command).out, HasSubstr("there is no module for Linux"));
+    EXPECT_THAT(run(command).out,
+                AllOf(HasSubstr("there is no module for Linux"), HasSubstr("to get it: install"),
+                      Not(HasSubstr("anycall load"))));
     command.argv[1] = "load";
     EXPECT_THAT(run(command).err, HasSubstr("there is no module for Linux"));
 }

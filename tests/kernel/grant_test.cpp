@@ -238,6 +238,30 @@ TEST_F(Grants, LoadFindsTheInstalledPolicyAndDoesNotOverlookABrokenOne) {
     EXPECT_EQ(Pinned<vector_window>().run({"declared", 1}).error, EACCES);
 }
 
+TEST_F(Grants, WithoutAPolicyOnlyRootAndTheGroupAreAdmitted) {
+    const auto expect_errors = [](const Strings& options, int of_member) {
+        ASSERT_EQ(anycall(Strings{"load", test_object("declared")} + options), Result{});
+        for (const auto& [user, group, error] :
+             {std::tuple(0, 0, 0), {1000, 777, of_member}, {1000, 778, EACCES}}) {
+            in_child([user = user, group = group, error = error] {
+                become_user(user, 1000, {static_cast<gid_t>(group)});
+                const anycall_program_id id = program_id("declared", 1);
+                EXPECT_EQ(control(Device().fd(), ANYCALL_FIND, &id), error) << user << " " << group;
+            });
+        }
+    };
+    in_child([&] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        ASSERT_EQ(mount("tmpfs", "/etc", "tmpfs", 0, nullptr), 0);
+        std::ofstream("/etc/passwd") << "root:x:0:0::/:/bin/sh\n";
+        for (const int of_member : {EACCES, 0}) {
+            if (of_member == 0) std::ofstream("/etc/group") << "anycall:x:777:\n";
+            expect_errors({}, of_member);
+            expect_errors({"--policy=" ANYCALL_BUILD_DIR "/share/anycall/policy.toml"}, of_member);
+        }
+    });
+}
+
 TEST_F(Grants, LoaderHoldsAProgramToItsDeclaration) {
     for (const auto& [object, cause] :
          {std::pair{"undeclared_call", "it refers to 'openat', which it does not declare"},

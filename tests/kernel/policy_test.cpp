@@ -29,14 +29,18 @@ class PolicyCheck : public testing::Test {
     const TempDir dir;
 };
 
-TEST_F(PolicyCheck, TheShippedPolicyNarrowsNothing) {
-    std::string shipped = read_file(ANYCALL_BUILD_DIR "/share/anycall/policy.toml");
-    const Result result = check(shipped);
+TEST_F(PolicyCheck, AFileThatListsNobodyAdmitsEveryone) {
+    const Result result = check("[default]\nmax_pinned_kib = 16384");
     EXPECT_EQ(result, check(""));
     EXPECT_THAT(result.out,
                 HasSubstr("magic: for everyone; reads with 'close', 'openat', 'pread64'\n"));
     EXPECT_THAT(result.out, HasSubstr("walk: for everyone; reads with "));
     EXPECT_THAT(result.out, HasSubstr("unpack: for everyone; writes with "));
+}
+
+TEST_F(PolicyCheck, TheShippedPolicyNarrowsOnlyTheUsers) {
+    std::string shipped = read_file(ANYCALL_BUILD_DIR "/share/anycall/policy.toml");
+    EXPECT_EQ(check(shipped), check("[default]\nusers = [0]"));
 
     // Its examples hold too.
     shipped.erase(0, shipped.find("#[program."));

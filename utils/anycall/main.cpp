@@ -194,7 +194,8 @@ int administer(std::span<char*> arguments) {
                   "the module for load (default: the one built with this command, or modprobe's)",
                   [&](const Given& given) { settings.module = given.value; });
     options.value("--policy", "FILE",
-                  "the policy for load (default: /etc/anycall/policy.toml, if that exists)",
+                  "the policy for load (default: /etc/anycall/policy.toml; without that, only root "
+                  "and the group anycall are admitted)",
                   [&](const Given& given) { settings.policy = given.value; });
     options.value("-o,--output", "FILE", "where trace or advise writes (default: standard error)",
                   [&](const Given& given) { settings.output = given.value; });

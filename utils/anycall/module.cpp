@@ -83,27 +83,36 @@ void insert_file(const std::string& path) {
     throw Error(with_cause(what, error) + advice_for(error));
 }
 
-// Empty if modprobe has one.
-std::string why_none_is_installed() {
-    if (!modprobe_complaint({"--dry-run", "anycall"})) return "";
+// Nothing if modprobe has one.
+std::optional<Obstacle> why_none_is_installed() {
+    if (!modprobe_complaint({"--dry-run", "anycall"})) return std::nullopt;
 
-    const std::string none = "there is no module for Linux " + kernel_release();
-    const std::string dkms = "/var/lib/dkms/anycall/" ANYCALL_VERSION;
-    if (!exists("/lib/modules/" + kernel_release() + "/build/Makefile")) {
-        return none + ", because its headers are missing; install them" +
-               (exists(dkms) ? "" : " and pahole, and build again or install anycall-dkms");
+    const auto none = [](const std::string& because, const std::string& remedy) {
+        return Obstacle{Mode::anycall, "there is no module for Linux " + kernel_release() + because,
+                        remedy};
+    };
+    if (exists("/proc/self") && !exists("/proc/modules")) {
+        return none(", because this kernel takes none", "boot a kernel that takes modules");
     }
-    if (!exists(dkms)) return none + "; install pahole, and build again or install anycall-dkms";
+    const std::string dkms = "/var/lib/dkms/anycall/" ANYCALL_VERSION;
+    const std::string build = "pahole, and build again or install anycall-dkms";
+    if (!exists("/lib/modules/" + kernel_release() + "/build/Makefile")) {
+        return none(", because its headers are missing",
+                    "install the kernel's headers" + (exists(dkms) ? "" : " and " + build));
+    }
+    if (!exists(dkms)) return none("", "install " + build);
     const std::string log = dkms + "/build/make.log";
-    return none + (exists(log) ? ", because DKMS could not build it; see " + log : "") +
-           "; 'dpkg-reconfigure anycall-dkms' builds and loads it";
+    return none(exists(log) ? ", because DKMS could not build it; see " + log : "",
+                "'dpkg-reconfigure anycall-dkms' builds and loads it");
 }
 
 }  // namespace
 
-std::string why_there_is_no_module() {
-    if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) return obstacle.cause;
-    return exists(module_beside_command()) ? "" : why_none_is_installed();
+std::optional<Obstacle> why_there_is_no_module() {
+    if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) {
+        return Obstacle{Mode::anycall, obstacle.cause, obstacle.remedy};
+    }
+    return exists(module_beside_command()) ? std::nullopt : why_none_is_installed();
 }
 
 void insert_module(const std::string& path) {
@@ -111,8 +120,8 @@ void insert_module(const std::string& path) {
     if (const std::string file = path.empty() ? module_beside_command() : path;
         !path.empty() || exists(file)) {
         insert_file(file);
-    } else if (const std::string cause = why_none_is_installed(); !cause.empty()) {
-        throw Error(cause);
+    } else if (const auto obstacle = why_none_is_installed()) {
+        throw Error(obstacle->cause + "; " + obstacle->remedy);
     } else if (const auto said = modprobe_complaint({"anycall"})) {
         throw Error(*said + "; " + signing_advice + ", and otherwise 'dmesg' may say more");
     }

@@ -1,12 +1,15 @@
 // Puts the kernel module in and takes it out. Failures throw Error.
 #pragma once
 
+#include <optional>
 #include <string>
+
+#include "common/run/mode.h"
 
 namespace ac::admin {
 
-// With a remedy. Empty if there is one for the running kernel. Any user may ask.
-std::string why_there_is_no_module();
+// Nothing if there is one for the running kernel. Any user may ask.
+std::optional<Obstacle> why_there_is_no_module();
 
 // From PATH; if that is empty, the one built beside this command, or else the one modprobe knows.
 void insert_module(const std::string& path);

@@ -66,7 +66,14 @@ CallSet calls_in(const toml::node& node) {
     return calls;
 }
 
-uint32_t id_in(const toml::node& item, std::string_view key) {
+std::optional<uint32_t> id_of_group(const char* name) {
+    const group* found = getgrnam(name);
+    return found != nullptr ? std::optional(found->gr_gid) : std::nullopt;
+}
+
+// Nothing for the default group where nobody has made it, so that the shipped policy serves
+// anywhere.
+std::optional<uint32_t> id_in(const toml::node& item, std::string_view key) {
     if (!item.is_string()) return static_cast<uint32_t>(number_in(item, key, 0, UINT32_MAX - 1));
     const std::string& name = item.as_string()->get();
     const bool whole = name.find('\0') == std::string::npos;
@@ -75,14 +82,16 @@ uint32_t id_in(const toml::node& item, std::string_view key) {
         if (user == nullptr) reject(item, "unknown user " + quote_name(name));
         return user->pw_uid;
     }
-    const group* found = whole ? getgrnam(name.c_str()) : nullptr;
-    if (found == nullptr) reject(item, "unknown group " + quote_name(name));
-    return found->gr_gid;
+    const std::optional<uint32_t> id = whole ? id_of_group(name.c_str()) : std::nullopt;
+    if (!id && name != default_group) reject(item, "unknown group " + quote_name(name));
+    return id;
 }
 
 std::vector<uint32_t> ids_in(const toml::node& node, std::string_view key) {
     std::vector<uint32_t> ids;
-    for (const toml::node& item : list_in(node, key)) ids.push_back(id_in(item, key));
+    for (const toml::node& item : list_in(node, key)) {
+        if (const auto id = id_in(item, key)) ids.push_back(*id);
+    }
     if (ids.size() > ANYCALL_MAX_IDS) {
         reject(node, fmt::format("{} takes at most {}", quote_name(key), ANYCALL_MAX_IDS));
     }
@@ -143,6 +152,11 @@ uint32_t copy_ids(const std::optional<std::vector<uint32_t>>& ids, uint32_t* int
 }
 
 }  // namespace
+
+Policy::Policy() {
+    default_.users.emplace().push_back(0);
+    if (const auto id = id_of_group(default_group)) default_.groups.emplace().push_back(*id);
+}
 
 Policy::Policy(std::string_view text, std::string_view path, std::span<const std::string> known) {
     const toml::table document = parse(text, path);

@@ -12,6 +12,7 @@
 namespace ac::admin {
 
 constexpr const char* default_policy_path = "/etc/anycall/policy.toml";
+constexpr const char* default_group = "anycall";
 
 // What the policy allows one program.
 struct Rules {
@@ -31,8 +32,8 @@ struct Rules {
 
 class Policy {
   public:
-    // The one that narrows nothing.
-    Policy() = default;
+    // The one for when there is no file: every program, for root and the default group.
+    Policy();
     // KNOWN are the programs that TEXT may name without more ado. Throws Error, with the place.
     Policy(std::string_view text, std::string_view path, std::span<const std::string> known);
 

@@ -1,6 +1,7 @@
 #include "utils/anycall/status.h"
 
 #include <fmt/core.h>
+#include <grp.h>
 #include <sys/ioctl.h>
 
 #include "bpf/magic.h"
@@ -10,6 +11,7 @@
 #include "common/run/ring.h"
 #include "utils/anycall/load_record.h"
 #include "utils/anycall/module.h"
+#include "utils/anycall/policy.h"
 
 namespace ac::admin {
 namespace {
@@ -36,17 +38,35 @@ std::string module_text() {
     }
 }
 
-std::string trouble_text() {
-    if (const std::string cause = ac_module_is_loaded() ? "" : why_there_is_no_module();
-        !cause.empty()) {
-        return "  " + cause + "\n";
+// What the tools cannot afford to find out: why the module or its programs are not there.
+struct Trouble {
+    std::string text;
+    std::string remedy;  // in place of theirs, unless it is empty
+};
+
+Trouble find_trouble() {
+    const bool loaded = ac_module_is_loaded();
+    if (const auto none = loaded ? std::nullopt : why_there_is_no_module()) {
+        return {"  " + none->cause + "\n", none->remedy};
     }
-    const std::string cause = last_load_failure();
-    return cause.empty() ? "" : "  the last load failed: " + cause + "\n";
+    const std::string failure = last_load_failure();
+    const std::string load = "run 'anycall load' as root";
+    if (failure.empty()) return {"", loaded ? "" : load};
+    return {"  the last load failed: " + failure + "\n",
+            loaded ? "" : "mend that failure, then " + load};
+}
+
+std::string remedy_for(const Obstacle& obstacle, const Trouble& trouble) {
+    if (obstacle.mode == Mode::anycall && !trouble.remedy.empty()) return trouble.remedy;
+    const bool names_group =
+        obstacle.remedy.find(fmt::format("group '{}'", default_group)) != std::string::npos;
+    if (!names_group || getgrnam(default_group) != nullptr) return obstacle.remedy;
+    return fmt::format("{} (there is no such group yet: 'groupadd --system {}' makes it)",
+                       obstacle.remedy, default_group);
 }
 
 // Makes the very choice that the tool would make.
-std::string tool_text(std::string_view tool, const JobKind& job) {
+std::string tool_text(std::string_view tool, const JobKind& job, const Trouble& trouble) {
     const Engine engine({}, {&job});
     std::string text = fmt::format("{}: auto takes {}\n", tool, name_of(engine.mode()));
     if (engine.obstacles().empty()) {
@@ -54,7 +74,7 @@ std::string tool_text(std::string_view tool, const JobKind& job) {
     }
     for (const Obstacle& obstacle : engine.obstacles()) {
         text += fmt::format("  not {}, because {}\n    to get it: {}\n", name_of(obstacle.mode),
-                            obstacle.cause, obstacle.remedy);
+                            obstacle.cause, remedy_for(obstacle, trouble));
     }
     return text;
 }
@@ -62,11 +82,12 @@ std::string tool_text(std::string_view tool, const JobKind& job) {
 }  // namespace
 
 std::string status_text() {
-    std::string text = module_text() + trouble_text();
-    text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring});
-    text += tool_text("du-ac", {.program = &walk_program});
+    const Trouble trouble = find_trouble();
+    std::string text = module_text() + trouble.text;
+    text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring}, trouble);
+    text += tool_text("du-ac", {.program = &walk_program}, trouble);
     text += "lsx: as du-ac, but a small listing stays in burst\n";
-    return text + tool_text("tarx", {.program = &unpack_program});
+    return text + tool_text("tarx", {.program = &unpack_program}, trouble);
 }
 
 std::string stats_text() {
