@@ -8,7 +8,7 @@ target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main Threads
                       fmt::fmt-header-only)
 target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem>)
 
-# Without libfuse the tools still build; only the tests that mount do not.
+# Apart, so that only the tests that mount need libfuse.
 add_library(test_fuse STATIC EXCLUDE_FROM_ALL fuse_mount.cpp fuse_server.cpp)
 set_target_properties(test_fuse PROPERTIES UNITY_BUILD ON)
 target_compile_options(test_fuse PRIVATE -O0)

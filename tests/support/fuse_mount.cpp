@@ -64,12 +64,15 @@ FuseMount::~FuseMount() {
 }
 
 size_t FuseMount::max_name() const {
-    // A reply to readdir may be a single page, in which the entry's header takes 24 bytes.
-    constexpr size_t newer = 4096 - 24;
-    constexpr size_t older = 1024;
-    const bool refused =
-        access((*this / long_name("probe", older + 1)).c_str(), F_OK) != 0 && errno == ENAMETOOLONG;
-    return refused ? older : newer;
+    constexpr size_t always = 1024;
+    // The second is for kernels that take only a page for a reply to readdir.
+    for (const size_t length : {4095, 4072}) {
+        const std::string name = long_name("probe", length);
+        const char* script = R"(: >"$0" && set -- probe* && rm "$0" && [ "$1" = "$0" ])";
+        if (run({.argv = {"sh", "-c", script, name}, .directory = path_}).status == 0)
+            return length;
+    }
+    return always;
 }
 
 Strings FuseMount::take_requests() const {

@@ -28,6 +28,8 @@ struct Quirks {
 // The file system keeps names of over 255 bytes if they come from here. It also keeps the
 // attribute system.nfs4_acl.
 std::string long_name(const std::string& stem, size_t length);
+// What that is called in the backing directory, where a path to it is short.
+std::string stored_long_name(const std::string& stem, size_t length);
 
 // Mounts on an existing directory. The first one moves the test into a mount namespace of its own,
 // so that no mount outlives it.
@@ -63,4 +65,4 @@ void enter_mount_namespace();
 }  // namespace ac::test
 
 #define REQUIRE_FUSE() \
-    if (geteuid() != 0) GTEST_SKIP() << "only root can mount the test file system"
+    if (geteuid() != 0) GTEST_SKIP() << "only root can mount a file system"

@@ -13,7 +13,6 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
-#include <sstream>
 
 namespace ac::test {
 namespace {
@@ -56,8 +55,7 @@ std::string shown_name(const std::string& name) {
 
 std::string stored_name(const std::string& parent, const std::string& name) {
     if (name.size() > NAME_MAX) {
-        return name.substr(0, name.find_last_not_of(padding) + 1) + std::string(length_mark) +
-               std::to_string(name.size());
+        return stored_long_name(name.substr(0, name.find_last_not_of(padding) + 1), name.size());
     }
     if (!server().quirks.ignore_case) return name;
     std::error_code error;
@@ -71,9 +69,8 @@ std::string stored_name(const std::string& parent, const std::string& name) {
 // The path in the backing directory.
 std::string stored(const char* path) {
     std::string result = ".";
-    std::istringstream names(path);
-    for (std::string name; std::getline(names, name, '/');) {
-        if (!name.empty()) result += "/" + stored_name(result, name);
+    for (const fs::path& name : fs::path(path).relative_path()) {
+        result += "/" + stored_name(result, name);
     }
     return result;
 }
@@ -264,6 +261,10 @@ void add_metadata(fuse_operations& on) {
 
 std::string long_name(const std::string& stem, size_t length) {
     return stem + std::string(length - stem.size(), padding);
+}
+
+std::string stored_long_name(const std::string& stem, size_t length) {
+    return stem + std::string(length_mark) + std::to_string(length);
 }
 
 void serve_fuse(const std::string& mount_point, const Quirks& quirks, int ready, int log) {

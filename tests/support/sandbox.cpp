@@ -4,6 +4,8 @@
 #include <grp.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -11,9 +13,18 @@
 #include <array>
 #include <cerrno>
 #include <cstddef>
+#include <span>
 
 namespace ac::test {
 namespace {
+
+void install_filter(std::span<sock_filter> rules) {
+    const sock_fprog filter = {static_cast<unsigned short>(rules.size()), rules.data()};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter) != 0) {
+        _exit(126);
+    }
+}
 
 void deny_if(int number, int error, unsigned argument, __u16 comparison, unsigned value) {
     const auto place = static_cast<__u32>(offsetof(seccomp_data, args) + argument * sizeof(__u64));
@@ -25,11 +36,7 @@ void deny_if(int number, int error, unsigned argument, __u16 comparison, unsigne
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | static_cast<__u32>(error)),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     }};
-    const sock_fprog filter = {rules.size(), rules.data()};
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-        syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter) != 0) {
-        _exit(126);
-    }
+    install_filter(rules);
 }
 
 }  // namespace
@@ -47,7 +54,30 @@ void deny_operation(int number, unsigned operation, int error) {
     deny_if(number, error, 1, BPF_JEQ, operation);
 }
 
+void deny_flag(int number, unsigned argument, unsigned flag, int error) {
+    deny_if(number, error, argument, BPF_JSET, flag);
+}
+
+void deny_calls_from(int first, int error) {
+    std::array<sock_filter, 4> rules = {{
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, static_cast<__u32>(first), 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | static_cast<__u32>(error)),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    }};
+    install_filter(rules);
+    // The later filter's error is the one that counts.
+    deny_system_call(SYS_clone3, ENOSYS);
+}
+
 void enter_seccomp() { deny_system_call(SYS_acct, EPERM); }
+
+void hide_proc_fd() {
+    if (unshare(CLONE_NEWNS) != 0 || mount("", "/", "", MS_REC | MS_PRIVATE, nullptr) != 0 ||
+        mount("empty", "/proc/self/fd", "tmpfs", MS_RDONLY, nullptr) != 0) {
+        _exit(126);
+    }
+}
 
 void become_user(uid_t user, gid_t group, const std::vector<gid_t>& others) {
     if (setgroups(others.size(), others.data()) != 0 || setgid(group) != 0 || setuid(user) != 0) {
