@@ -8,26 +8,65 @@
 #include <limits.h>
 #include <linux/openat2.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
+
+#include "bpf/native_status.h"
 
 enum { AC_SYS_FCHMODAT2 = 452 };
 
+// The format of a path that leads to the very file that a descriptor holds, even a symlink.
+#define AC_PROC_FD "/proc/self/fd/%d"
+
+static inline int ac_fail_with(int error) {
+    errno = error;
+    return -1;
+}
+
+static inline void ac_close_keeping_errno(int fd) {
+    const int error = errno;
+    close(fd);
+    errno = error;
+}
+
+// After a call on such a path for FD has failed. Keeps errno.
+static inline bool ac_failed_for_lack_of_proc(int fd) {
+    const int error = errno;
+    if (error != ENOENT && error != EACCES && error != ENOTDIR) return false;
+    char path[32];
+    snprintf(path, sizeof path, AC_PROC_FD, fd);
+    struct stat status;
+    const bool lacks = lstat(path, &status) != 0;
+    errno = error;
+    return lacks;
+}
+
+static inline int ac_open_component(int directory, const char* name, int flags) {
+    if (strcmp(name, "..") == 0) return ac_fail_with(EXDEV);
+    const int fd = openat(directory, name, flags | O_NOFOLLOW);
+    if (fd >= 0 || errno != ENOTDIR) return fd;
+    struct stat status;
+    if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) != 0) return -1;
+    return ac_fail_with(S_ISLNK(status.st_mode) ? ELOOP : ENOTDIR);
+}
+
 static inline int ac_open_by_components(int anchor, const char* path, int flags) {
+    if (strnlen(path, PATH_MAX) == PATH_MAX) return ac_fail_with(ENAMETOOLONG);
+    if (*path == '/') return ac_fail_with(EXDEV);
     int directory = anchor;
     do {
-        char name[NAME_MAX + 2] = {0};
+        char name[PATH_MAX];
         const size_t size = strcspn(path, "/");
-        memcpy(name, path, size <= NAME_MAX ? size : NAME_MAX + 1);
+        memcpy(name, path, size);
+        name[size] = '\0';
         path += size + strspn(path + size, "/");
-        const bool leaves = size == 0 || strcmp(name, "..") == 0;
-        const int next = leaves ? -1 : openat(directory, name, flags | O_NOFOLLOW);
-        const int error = leaves ? EXDEV : errno;
-        if (directory != anchor) close(directory);
+        const int next = ac_open_component(directory, name, flags);
+        if (directory != anchor) ac_close_keeping_errno(directory);
         directory = next;
-        errno = error;
     } while (directory >= 0 && *path != '\0');
     return directory;
 }
@@ -39,23 +78,92 @@ static inline int ac_native_open_beneath(int anchor, const char* path) {
     if (!__atomic_load_n(&missing, __ATOMIC_RELAXED)) {
         const struct open_how how = {flags, 0, RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
         const long fd = syscall(SYS_openat2, anchor, path, &how, sizeof how);
-        if (fd >= 0 || (errno != ENOSYS && errno != EPERM)) return (int)fd;
-        __atomic_store_n(&missing, true, __ATOMIC_RELAXED);
+        if (fd >= 0 || !ac_should_fall_back(SYS_openat2, &missing)) return (int)fd;
     }
     return ac_open_by_components(anchor, path, flags);
+}
+
+static inline int ac_chmod_by_opening(int dirfd, const char* name, int flags, mode_t mode) {
+    const int fd = openat(dirfd, name, flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0) return -1;
+    const int result = fchmod(fd, mode);
+    ac_close_keeping_errno(fd);
+    return result;
+}
+
+// Through a second name for the file in PRIVATE_FD, a directory in which no other user can put a
+// symlink in its place.
+static inline int ac_chmod_by_link_in(int private_fd, int dirfd, const char* name, mode_t mode) {
+    struct stat status;
+    if (fstat(private_fd, &status) != 0) return -1;
+    if (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH))) {
+        return ac_fail_with(EOPNOTSUPP);
+    }
+    // The umask may have taken our own rights.
+    if (fchmod(private_fd, S_IRWXU) != 0 || linkat(dirfd, name, private_fd, "file", 0) != 0) {
+        return -1;
+    }
+    int result = fstatat(private_fd, "file", &status, AT_SYMLINK_NOFOLLOW);
+    if (result == 0) {
+        result = S_ISLNK(status.st_mode) ? ac_fail_with(EOPNOTSUPP)
+                                         : fchmodat(private_fd, "file", mode, 0);
+    }
+    const int error = errno;
+    unlinkat(private_fd, "file", 0);
+    errno = error;
+    return result;
+}
+
+// For a file that cannot be opened, or must not be. It changes the times of DIRFD.
+static inline int ac_chmod_by_link(int dirfd, const char* name, mode_t mode) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    char private_name[64];
+    snprintf(private_name, sizeof private_name, ".chmod-%d-%ld", gettid(), now.tv_nsec);
+    if (mkdirat(dirfd, private_name, S_IRWXU) != 0) return -1;
+    const int fd = openat(dirfd, private_name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    const int result = fd < 0 ? -1 : ac_chmod_by_link_in(fd, dirfd, name, mode);
+    const int error = errno;
+    if (fd >= 0) close(fd);
+    unlinkat(dirfd, private_name, AT_REMOVEDIR);
+    errno = error;
+    return result;
+}
+
+// HELD is the file, opened with O_PATH. A chmod by its name would follow a symlink that has taken
+// its place since, so no way here makes one.
+static inline int ac_chmod_held(int held, int dirfd, const char* name, mode_t mode) {
+    struct stat status;
+    if (fstat(held, &status) != 0) return -1;
+    if (S_ISLNK(status.st_mode)) return ac_fail_with(EOPNOTSUPP);
+    char through_proc[32];
+    snprintf(through_proc, sizeof through_proc, AC_PROC_FD, held);
+    if (chmod(through_proc, mode) == 0) return 0;
+    if (!ac_failed_for_lack_of_proc(held)) return -1;
+
+    if ((status.st_mode & ALLPERMS) == mode) return 0;
+    if (S_ISDIR(status.st_mode)) {
+        if (fchmodat(held, ".", mode, 0) == 0) return 0;
+        return errno == EACCES ? ac_chmod_by_opening(dirfd, name, O_RDONLY | O_DIRECTORY, mode)
+                               : -1;
+    }
+    if (S_ISREG(status.st_mode)) {
+        if (ac_chmod_by_opening(dirfd, name, O_RDONLY, mode) == 0) return 0;
+        if (errno != EACCES) return -1;
+    }
+    return ac_chmod_by_link(dirfd, name, mode);
 }
 
 static inline int ac_native_lchmodat(int dirfd, const char* name, mode_t mode) {
     static bool missing;
     if (!__atomic_load_n(&missing, __ATOMIC_RELAXED)) {
         if (syscall(AC_SYS_FCHMODAT2, dirfd, name, mode, AT_SYMLINK_NOFOLLOW) == 0) return 0;
-        if (errno != ENOSYS && errno != EPERM) return -1;
-        if (errno == ENOSYS) __atomic_store_n(&missing, true, __ATOMIC_RELAXED);
+        if (!ac_should_fall_back(AC_SYS_FCHMODAT2, &missing)) return -1;
     }
-    if (fchmodat(dirfd, name, mode, AT_SYMLINK_NOFOLLOW) == 0) return 0;
-    // glibc's way needs /proc, and says the same of its absence as of a symlink.
-    struct stat status;
-    if (errno != EOPNOTSUPP || fstatat(dirfd, name, &status, AT_SYMLINK_NOFOLLOW) != 0) return -1;
-    errno = EOPNOTSUPP;
-    return S_ISLNK(status.st_mode) ? -1 : fchmodat(dirfd, name, mode, 0);
+    // Not glibc's fchmodat, which from 2.39 takes a host's EPERM for the answer.
+    const int held = openat(dirfd, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+    if (held < 0) return -1;
+    const int result = ac_chmod_held(held, dirfd, name, mode);
+    ac_close_keeping_errno(held);
+    return result;
 }
