@@ -6,7 +6,7 @@
 
 enum {
     AC_SHORTEST_RECORD = 24,
-    AC_LONGEST_RECORD = 1048,  // FUSE allows names of 1024 bytes
+    AC_LONGEST_RECORD = 4120,  // FUSE allows names of 4,095 bytes
 };
 
 struct ac_record {

@@ -4,12 +4,11 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "bpf/readdirplus.h"
 #include "bpf/vector.h"
 #include "bpf/vector_stat.h"
-
-_Static_assert(AC_LEAST_ENTRIES* AC_SHORTEST_RECORD >= AC_LONGEST_RECORD, "a name must fit");
 
 // Asks for as many of the paths as fit. One that is too long keeps just enough to fail as such.
 static void request_paths(struct vector_window* window, int dirfd, int flags,
@@ -81,17 +80,35 @@ int ac_vector_stat(struct ac_job* job, int dirfd, const char* const* paths, size
     return 0;
 }
 
+static ssize_t read_entries(struct ac_job* job, __u32 bytes) {
+    struct readdirplus_window* window = ac_job_window(job);
+    window->read_bytes = bytes;
+    window->count = window->next = window->end = 0;
+    window->result = 0;
+    if (!ac_job_run(job)) return -ECANCELED;
+    return window->result < 0 ? window->result : (ssize_t)window->count;
+}
+
+// Goes back in the directory, so that the next read starts after the first COUNT entries.
+static ssize_t keep_only(struct readdirplus_window* window, size_t count) {
+    const size_t last = window->entries[count - 1].name - offsetof(struct ac_record, name);
+    const off_t next = ac_record_at(window->records, last, READDIRPLUS_RECORD_BYTES)->offset;
+    return lseek(window->fd, next, SEEK_SET) < 0 ? -errno : (ssize_t)count;
+}
+
 ssize_t ac_readdirplus(struct ac_job* job, int fd, struct ac_entry* entries, size_t room) {
     if (ac_job_program(job) != &readdirplus_program || room < AC_LEAST_ENTRIES) return -EINVAL;
     struct readdirplus_window* window = ac_job_window(job);
     window->fd = fd;
-    window->read_bytes = (__u32)MIN(room, READDIRPLUS_MAX_ENTRIES) * AC_SHORTEST_RECORD;
-    window->count = window->next = window->end = 0;
-    window->result = 0;
-    if (!ac_job_run(job)) return -ECANCELED;
-    if (window->result < 0) return window->result;
+    const __u32 bytes = (__u32)MIN(room, READDIRPLUS_MAX_ENTRIES) * AC_SHORTEST_RECORD;
+    ssize_t count = read_entries(job, bytes);
+    // A record that does not fit gives EINVAL, or on FUSE may look like the end.
+    if (bytes < AC_LONGEST_RECORD && (count == 0 || count == -EINVAL)) {
+        count = read_entries(job, AC_LONGEST_RECORD);
+        if (count > (ssize_t)room) count = keep_only(window, room);
+    }
 
-    for (__u32 index = 0; index < window->count; index++) {
+    for (ssize_t index = 0; index < count; index++) {
         const struct readdirplus_entry* from = &window->entries[index];
         struct ac_entry* entry = &entries[index];
         // FUSE allows longer names, which must not pass for other files' once they are cut.
@@ -99,8 +116,9 @@ ssize_t ac_readdirplus(struct ac_job* job, int fd, struct ac_entry* entries, siz
         const size_t size = strnlen(name, sizeof entry->name - 1);
         memcpy(entry->name, name, size);
         entry->name[size] = '\0';
+        entry->whole_name = name;
         entry->result = name[size] == '\0' ? from->result : -ENAMETOOLONG;
         entry->status = entry->result == 0 ? from->status : (struct statx){0};
     }
-    return window->count;
+    return count;
 }

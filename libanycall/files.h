@@ -29,11 +29,12 @@ int ac_vector_stat(struct ac_job* job, int dirfd, const char* const* paths, size
 
 struct ac_entry {
     char name[256];
-    int result;           // 0, or the negative errno of its statx
+    int result;           // 0, the negative errno of its statx, or -ENAMETOOLONG if name is cut
     struct statx status;  // of the entry itself: STATX_BASIC_STATS, and STATX_BTIME if it has one
+    // FUSE allows names of 4,095 bytes. This one is never cut, and lasts until the job's next use.
+    const char* whole_name;
 };
 
-// Enough for the record of the longest name.
 enum { AC_LEAST_ENTRIES = 44 };
 
 // Reads on in the open directory, and describes each entry but . and .. ROOM is AC_LEAST_ENTRIES or
