@@ -3,6 +3,7 @@ add_subdirectory(format)
 add_library(common STATIC
   cli/completion.cpp cli/help.cpp cli/locale.cpp cli/main.cpp cli/manual.cpp cli/options.cpp
   cli/run_options.cpp
+  io/canonical_path.cpp
   io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
   io/terminal.cpp
   run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp

@@ -1,21 +1,8 @@
 #include "utils/lsx/paths.h"
 
-#include <unistd.h>
-
-#include <climits>
-#include <set>
-
 #include "common/walk/directories.h"
 
 namespace ac::lsx {
-namespace {
-
-// Where a loop of links is cut depends on when one starts to look for it. This matches GNU.
-constexpr int links_before_looking = 20;
-// A link such as a -> a/b never comes back to the same state.
-constexpr int most_links = 1000;
-
-}  // namespace
 
 void descend(std::string& path, std::string_view name) {
     const size_t last = path.find_last_not_of('/');
@@ -27,30 +14,6 @@ std::string path_in_message(std::string_view directory, std::string_view name) {
     std::string path(directory == "." ? "" : directory);
     walk::append_component(path, name);
     return path;
-}
-
-std::string canonical_path(std::string from, std::string_view path) {
-    std::string done = std::move(from);
-    std::string rest(path);
-    std::set<std::pair<std::string, std::string>> seen;
-    for (int links = 0; !rest.empty();) {
-        if (rest[0] == '/') done.assign(1, '/');
-        rest.erase(0, rest.find_first_not_of('/'));
-        const std::string name = rest.substr(0, rest.find('/'));
-        rest.erase(0, rest.find_first_not_of('/', name.size()));
-        if (name == "..") done.resize(std::max<size_t>(done.rfind('/'), 1));
-        if (name.empty() || name == "." || name == "..") continue;
-
-        const size_t parent_size = done.size();
-        walk::append_component(done, name);
-        char target[PATH_MAX];
-        const ssize_t size = readlink(done.c_str(), target, sizeof target);
-        if (size <= 0 || ++links > most_links) continue;
-        if (links > links_before_looking && !seen.emplace(done, rest).second) continue;
-        done.resize(parent_size);
-        rest = std::string(target, size).append(rest.empty() ? "" : "/").append(rest);
-    }
-    return done;
 }
 
 }  // namespace ac::lsx
