@@ -84,7 +84,11 @@ AC_INLINE int step(struct ac_run* run, struct walk_window* window) {
     if (walk_close_one(run)) return AC_NEXT;
     if (window->current == WALK_NONE) {
         const __u32 root = window->roots_started;
-        if (root >= window->root_count || (root > 0 && !walk_has_room(window))) return AC_DONE;
+        if (root >= window->root_count) return AC_DONE;
+        // A root that is open already has its room.
+        if (root > 0 && directory_at(window, root)->state == WALK_OPEN && !walk_has_room(window)) {
+            return AC_DONE;
+        }
         window->current = window->roots_started++;
     }
 
@@ -92,6 +96,10 @@ AC_INLINE int step(struct ac_run* run, struct walk_window* window) {
     switch (directory->state) {
         case WALK_DESCRIBE: return describe_step(run, window, directory);
         case WALK_OPEN: return open_step(run, window, directory);
+        case WALK_FILTERED:
+            walk_begin_entries(window, directory);
+            directory->state = WALK_DESCRIBE;
+            return AC_NEXT;
         case WALK_READ:
         case WALK_READ_ONLY: return read_step(run, window, directory);
         case WALK_ENTER: enter_step(window, directory); return AC_NEXT;

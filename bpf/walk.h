@@ -5,6 +5,9 @@
 // that it enters. Whatever it leaves undone comes back with the descriptor that the rest needs: a
 // subdirectory that it did not enter, or the names of a directory that is too big for one job. So
 // a mode may do as little as one root, and the answer is the same.
+//
+// To leave out names by rules of its own, the driver runs a job twice. With WALK_NAMES_ONLY the
+// roots are only read. It marks their records, and the second run describes the rest.
 #pragma once
 
 #include "bpf/program.h"
@@ -18,9 +21,11 @@ enum {
     WALK_TEXT_BYTES = 64 * 1024,
     WALK_LIST_BYTES = 64 * 1024,  // the longest list of attribute names that Linux gives
     WALK_TARGET_BYTES = 4096,
+    WALK_NFS4_BYTES = 256,
     // A directory whose records fill this is big: the driver shares its names among the threads.
     WALK_READ_BYTES = 32 * 1024,
-    WALK_NONE = 0xffff,  // as an index
+    WALK_NONE = 0xffff,    // as an index
+    WALK_LEFT_OUT = 0xff,  // as a record's type
 };
 
 enum walk_flags {
@@ -36,6 +41,8 @@ enum walk_flags {
     WALK_ONLY_TO_DIRECTORIES = 1 << 9,  // an operand that leads elsewhere is not followed after all
     WALK_TARGET_MODE = 1 << 10,         // after reading a link, get the mode of what it leads to
     WALK_ATTRIBUTES = 1 << 11,          // look for the extended attributes that ls shows
+    WALK_INODE_ZERO = 1 << 12,          // include records whose inode number is 0
+    WALK_NAMES_ONLY = 1 << 13,          // describe nothing, and keep the directories open
 };
 
 enum walk_time { WALK_MTIME, WALK_ATIME, WALK_CTIME, WALK_BTIME };
@@ -61,6 +68,7 @@ enum walk_attributes {
     WALK_HAS_ACL = 1 << 0,
     WALK_HAS_CONTEXT = 1 << 1,
     WALK_HAS_CAPABILITY = 1 << 2,
+    WALK_BAD_ACL = 1 << 3,  // a malformed one
 };
 
 struct walk_entry {
@@ -103,6 +111,7 @@ enum walk_state {
     WALK_OPEN,       // a root may start here, with a name,
     WALK_DESCRIBE,   // here, with a borrowed descriptor and records,
     WALK_READ_ONLY,  // or here, with a borrowed descriptor, to fill names with records
+    WALK_FILTERED,   // or here, in the run after WALK_NAMES_ONLY
     WALK_READ,
     WALK_ENTER,
     WALK_LEAVE,
@@ -130,11 +139,22 @@ struct walk_directory {
     __u8 keep;    // work is left, so the descriptor stays open
 };
 
+// An NFSv4 ACL, while it is judged.
+struct walk_nfs4_acl {
+    __u32 size;
+    __u32 next;     // in bytes
+    __u32 seen;     // a bit for each class and type of entry
+    __u32 verdict;  // walk_attributes
+    char bytes[WALK_NFS4_BYTES + 32];
+};
+
 // Room to look through one file's attributes.
 struct walk_attribute_list {
     __u32 found;         // walk_attributes
     __u32 context_name;  // where it is in names
-    __u64 last_had_any;
+    __u32 nfs4_name;     // likewise, or WALK_LIST_BYTES if there is none
+    __u32 last_had_any;
+    struct walk_nfs4_acl nfs4_acl;
     char names[WALK_LIST_BYTES + 32];
 };
 

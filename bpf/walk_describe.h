@@ -15,9 +15,20 @@ AC_INLINE struct ac_record* walk_record_at(struct walk_window* window, __u32 off
     return ac_record_at(window->names, offset, WALK_NAME_BYTES);
 }
 
-AC_INLINE bool walk_leaves_out(__u32 flags, const char* name) {
-    if (name[0] != '.' || (flags & WALK_OPERANDS)) return false;
-    return !(flags & (ac_is_dot_or_dotdot(name) ? WALK_DOTS : WALK_HIDDEN));
+AC_INLINE bool walk_leaves_out(__u32 flags, const struct ac_record* record) {
+    if (record->type == WALK_LEFT_OUT) return true;
+    if (flags & WALK_OPERANDS) return false;
+    if (record->ino == 0 && !(flags & WALK_INODE_ZERO)) return true;
+    if (record->name[0] != '.') return false;
+    return !(flags & (ac_is_dot_or_dotdot(record->name) ? WALK_DOTS : WALK_HIDDEN));
+}
+
+AC_INLINE bool walk_wants_status(const struct walk_request* request,
+                                 const struct ac_record* record) {
+    const __u32 type = record->type & 15;
+    if (request->stat_types >> type & 1) return true;
+    return (request->flags & WALK_RECURSE) && (type == WALK_DIR || type == WALK_UNKNOWN) &&
+           !ac_is_dot_or_dotdot(record->name);
 }
 
 AC_INLINE __u32 walk_device(__u32 major_number, __u32 minor_number) {
@@ -114,7 +125,13 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
     struct walk_window* window = (struct walk_window*)run->window;
     const struct ac_record* record = walk_record_at(window, directory->next_record);
     const __u32 flags = window->request.flags;
-    if (walk_leaves_out(flags, record->name)) return WALK_DESCRIBED;
+    if (walk_leaves_out(flags, record)) return WALK_DESCRIBED;
+    if (flags & WALK_NAMES_ONLY) {
+        // Holds a place for it, so that the job starts no more roots than it can describe.
+        window->entry_count++;
+        window->seen++;
+        return WALK_DESCRIBED;
+    }
     if (window->entry_count >= WALK_MAX_ENTRIES ||
         window->text_bytes > WALK_TEXT_BYTES - WALK_TARGET_BYTES - WALK_CONTEXT_BYTES) {
         return WALK_NO_ROOM;
@@ -127,7 +144,7 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
     entry->name = directory->next_record + (__u32)offsetof(struct ac_record, name);
     entry->text = window->text_bytes;
     entry->directory = WALK_NONE;
-    if ((window->request.stat_types >> (entry->type & 15) & 1) &&
+    if (walk_wants_status(&window->request, record) &&
         !walk_stat(run, directory->fd, record->name, entry)) {
         return WALK_INTERRUPTED;
     }
@@ -138,9 +155,11 @@ AC_INLINE enum walk_outcome walk_describe(struct ac_run* run, struct walk_direct
         return WALK_INTERRUPTED;
     }
     const int how = (flags & WALK_FOLLOW) && type != WALK_LNK ? 0 : AT_SYMLINK_NOFOLLOW;
-    if ((flags & WALK_ATTRIBUTES) && (entry->flags & WALK_HAS_STATUS) &&
-        !walk_read_attributes(run, directory->fd, record->name, how, entry)) {
-        return WALK_INTERRUPTED;
+    if ((flags & WALK_ATTRIBUTES) && (entry->flags & WALK_HAS_STATUS)) {
+        const long listed = walk_list_attributes(run, directory->fd, record->name, how);
+        if (!walk_read_attributes(run, directory->fd, record->name, how, listed, entry)) {
+            return WALK_INTERRUPTED;
+        }
     }
     if (type == WALK_DIR && ((flags & WALK_OPERANDS) ||
                              ((flags & WALK_RECURSE) && !ac_is_dot_or_dotdot(record->name)))) {

@@ -13,6 +13,13 @@ AC_INLINE bool walk_has_room(const struct walk_window* window) {
            window->text_bytes < WALK_TEXT_BYTES / 2;
 }
 
+AC_INLINE void walk_begin_entries(const struct walk_window* window,
+                                  struct walk_directory* directory) {
+    directory->first_entry = directory->next_entry = directory->end_entry =
+        (__u16)window->entry_count;
+    directory->first_text = window->text_bytes;
+}
+
 // Returns the descriptor or a negative errno, and notes either unless it is -EINTR.
 AC_INLINE long walk_open(struct ac_run* run, struct walk_directory* directory, int parent_fd) {
     struct walk_window* window = (struct walk_window*)run->window;
@@ -22,9 +29,8 @@ AC_INLINE long walk_open(struct ac_run* run, struct walk_directory* directory, i
     if (fd == -EINTR) return fd;
 
     directory->first_record = directory->next_record = directory->end_record = window->name_bytes;
-    directory->first_entry = directory->next_entry = directory->end_entry =
-        (__u16)window->entry_count;
-    directory->first_text = window->text_bytes;
+    walk_begin_entries(window, directory);
+    directory->keep = (window->request.flags & WALK_NAMES_ONLY) != 0;
     directory->opened = fd >= 0;
     directory->at_end = fd < 0;
     directory->fd = fd < 0 ? -1 : (__s32)fd;

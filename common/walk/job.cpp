@@ -63,7 +63,8 @@ void walk_first_root(void* memory, Counts& counts) {
     while (directory.state == WALK_OPEN &&
            walk_open(&run, &directory, window.parent_fd) == -EINTR) {
     }
-    if (!directory.at_end) read_names(run, window, directory);
+    if (directory.state == WALK_FILTERED) walk_begin_entries(&window, &directory);
+    if (!directory.at_end && directory.state != WALK_LEAVE) read_names(run, window, directory);
     if (directory.at_end && directory.state != WALK_READ_ONLY) {
         describe_records(run, window, directory);
     } else {

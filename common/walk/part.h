@@ -23,7 +23,9 @@ using PartPtr = std::shared_ptr<Part>;
 enum class Order {
     as_read,
     by_inode,  // in stretches: the kindest to a cold disk
-    gnu,       // as GNU's du has them: by inode only past 10,000, in batches of 100,000
+    // As GNU's du has them: by inode only past 10,000, in batches of 100,000, and on tmpfs, NFS and
+    // CIFS only under WALK_FOLLOW.
+    gnu,
 };
 
 // Whatever a tool works out for a part on the walker's threads.
@@ -32,6 +34,9 @@ struct Prepared {
     // Counts against how far the walk may run ahead.
     virtual size_t bytes() const = 0;
 };
+
+// Whether to leave out a name.
+using NameFilter = std::function<bool(std::string_view name)>;
 
 struct Request {
     uint32_t flags = WALK_RECURSE | WALK_DESCEND | WALK_HIDDEN;
@@ -43,6 +48,9 @@ struct Request {
     // the entries, drop some, and clear WALK_SUBDIRECTORY. To be sure that such a subdirectory is
     // never opened, leave out WALK_DESCEND.
     std::function<void(Part&)> prepare;
+    // Gives the filter for a directory, or for the operands, on any thread. No call touches what
+    // that leaves out, which may be a mount that hangs. It cancels WALK_DESCEND.
+    std::function<NameFilter(const Directory&)> filter_for;
 };
 
 // Names that are read and not yet described.

@@ -1,5 +1,6 @@
 #include "common/walk/scanner.h"
 
+#include <gnu/libc-version.h>
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
@@ -8,7 +9,7 @@
 #include <climits>
 #include <cstring>
 
-#include "bpf/walk_describe.h"
+#include "bpf/walk_directory.h"
 #include "common/walk/job.h"
 
 namespace ac::walk {
@@ -21,20 +22,27 @@ constexpr size_t part_bytes = WALK_NAME_BYTES / 2;
 constexpr uint32_t record_header = offsetof(ac_record, name);
 
 constexpr size_t gnu_batch = 100'000;
-constexpr size_t gnu_most_unsorted = 10'000;
+constexpr size_t gnu_max_unsorted = 10'000;
 
 size_t batch_size(Order order) {
     if (order == Order::gnu) return gnu_batch;
     return order == Order::by_inode ? 32 * part_names : 8 * part_names;
 }
 
-bool wants_sorting(Order order, size_t count, int fd) {
-    if (order != Order::gnu) return order == Order::by_inode;
-    if (count <= gnu_most_unsorted) return false;
+bool wants_sorting(const Request& request, size_t count, int fd) {
+    if (request.order != Order::gnu) return request.order == Order::by_inode;
+    if (count <= gnu_max_unsorted) return false;
+    if ((request.flags & WALK_FOLLOW) != 0) return true;
     struct statfs system{};
     fstatfs(fd, &system);
     return system.f_type != TMPFS_MAGIC && system.f_type != NFS_SUPER_MAGIC &&
            system.f_type != CIFS_SUPER_MAGIC;
+}
+
+// GNU's tools see what readdir gives them, and before glibc 2.37 that skips inode number 0.
+bool readdir_gives_inode_zero() {
+    static const bool gives = strverscmp(gnu_get_libc_version(), "2.37") >= 0;
+    return gives;
 }
 
 // The kernel refuses a path of this length, so no longer one need reach it.
@@ -75,8 +83,8 @@ void Scanner::begin(const Job& job) {
     memset(&window_, 0, offsetof(walk_window, status));
     walk_request& request = window_.request;
     request = {request_.flags, request_.stat_types, request_.stat_mask, request_.time};
-    if ((request.flags & WALK_RECURSE) != 0)
-        request.stat_types |= 1U << WALK_DIR | 1U << WALK_UNKNOWN;
+    if (readdir_gives_inode_zero()) request.flags |= WALK_INODE_ZERO;
+    if (request_.filter_for) request.flags &= ~WALK_DESCEND;
     window_.parent_fd = job.fd;
     window_.descriptors = job.descriptors;
     window_.current = WALK_NONE;
@@ -100,17 +108,49 @@ void Scanner::add_root(const Part& part, int fd) {
     root.state = WALK_DESCRIBE;
     root.fd = fd;
     root.borrowed = root.opened = root.at_end = true;
+    const NameFilter leaves_out =
+        request_.filter_for ? request_.filter_for(*part.directory) : nullptr;
     // A record's offset is its place among the names, so that we know it when it comes back.
     for (uint32_t index = part.first_input_; index < part.end_input_; index++) {
         const Names::Name& name = part.input_->list[index];
-        window_.name_bytes +=
-            write_record(window_, name.ino, index, name.type, cut(part.input_->text_of(name)));
+        const std::string_view text = part.input_->text_of(name);
+        if (leaves_out && leaves_out(text)) continue;
+        window_.name_bytes += write_record(window_, name.ino, index, name.type, cut(text));
     }
     root.end_record = window_.name_bytes;
     if (part.directory->parent() == nullptr) {
         window_.request.stat_types = ~0U;
         window_.request.flags &= ~(WALK_DESCEND | WALK_FOLLOW | WALK_SUM);
         window_.request.flags |= WALK_OPERANDS | (part.follow_operands_ ? WALK_FOLLOW : 0);
+    }
+}
+
+// Leaves the window ready for the run that describes what is left of the roots.
+void Scanner::read_and_filter(const Job& job) {
+    window_.request.flags |= WALK_NAMES_ONLY;
+    runner_.run();
+    window_.request.flags &= ~WALK_NAMES_ONLY;
+    window_.root_count = window_.directory_count = std::exchange(window_.roots_started, 0);
+    window_.entry_count = window_.seen = 0;
+
+    for (size_t index = 0; index < window_.root_count; index++) {
+        walk_directory& root = window_.directories[index];
+        walk_begin_entries(&window_, &root);
+        root.state = WALK_LEAVE;
+        // A big one is filtered later, part by part: its order depends on all of its names.
+        if (!root.opened || root.next_record < root.end_record) continue;
+        root.state = WALK_FILTERED;
+        root.keep = false;
+        root.next_record = root.first_record;
+        const NameFilter leaves_out = request_.filter_for(*job.roots[index]->directory);
+        for (uint32_t at = root.first_record; at < root.end_record;) {
+            ac_record& one = *walk_record_at(&window_, at);
+            if (!walk_leaves_out(window_.request.flags, &one) &&
+                leaves_out(&window_.names[at + record_header])) {
+                one.type = WALK_LEFT_OUT;
+            }
+            at += one.length;
+        }
     }
 }
 
@@ -131,6 +171,7 @@ Scanner::Outcome Scanner::run(const Job& job) {
     for (const PartPtr& root : job.roots) {
         if (window_.name_bytes < WALK_READ_BYTES) add_root(*root, job.fd);
     }
+    if (request_.filter_for && first.task_ == Part::Task::open) read_and_filter(job);
     runner_.run();
 
     Outcome outcome = {.roots_done = window_.roots_started, .seen = window_.seen};
@@ -224,7 +265,7 @@ void Scanner::take_records(const walk_directory& record, Names& names) const {
     for (uint32_t at = record.next_record; at < record.end_record;) {
         const ac_record& one = *walk_record_at(&window_, at);
         const char* name = &window_.names[at + record_header];
-        if (!walk_leaves_out(request_.flags, name)) names.add(one.ino, one.type, name);
+        if (!walk_leaves_out(window_.request.flags, &one)) names.add(one.ino, one.type, name);
         at += one.length;
     }
 }
@@ -247,7 +288,7 @@ void Scanner::read_on(Part& part, const walk_directory& record) {
     const size_t end = reading.at_end ? names->list.size() : batch;
     for (size_t first = 0; first < end; first += batch) {
         const std::span stretch(&names->list[first], std::min(batch, end - first));
-        if (wants_sorting(request_.order, stretch.size(), record.fd)) {
+        if (wants_sorting(request_, stretch.size(), record.fd)) {
             std::ranges::stable_sort(stretch, {}, &Names::Name::ino);
         }
     }

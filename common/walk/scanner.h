@@ -41,6 +41,7 @@ class Scanner {
   private:
     void begin(const Job& job);
     void add_root(const Part& part, int fd);
+    void read_and_filter(const Job& job);
     void collect(Part& part, const walk_directory& record, Outcome& outcome);
     void take_entries(Part& part, const walk_directory& record);
     void finish(Part& part);

@@ -37,6 +37,11 @@ class Traversal {
 
     // Of an entry.
     Cycle cycle() const { return cycle_; }
+    // Of an entry that closes a cycle: how much of its path names its operand, and the ancestor.
+    size_t operand_length() const { return frames_[1].path_length; }
+    size_t cycle_start() const {
+        return frames_[ancestors_.at({entry_.dev, entry_.ino})].path_length;
+    }
 
     // Of a directory that is left: what came as totals instead of entries, and what went wrong.
     struct Contents {

@@ -1,2 +1,2 @@
-anycall_test(lsx_test HOST VM TOOLS lsx
-  SOURCES behaviour_test.cpp comparison_test.cpp own_options_test.cpp)
+anycall_test(lsx_test HOST VM TOOLS lsx LIBRARIES test_fuse
+  SOURCES behaviour_test.cpp comparison_test.cpp fuse_test.cpp own_options_test.cpp)

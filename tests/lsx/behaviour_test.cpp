@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "tests/lsx/fixture.h"
+#include "tests/support/acl.h"
 #include "tests/support/random_tree.h"
 #include "tests/support/sandbox.h"
 
@@ -21,9 +22,6 @@ class LsxBehaviour : public LsxTest {
         return lsetxattr((dir / name).c_str(), key.c_str(), &value, sizeof value, 0) == 0;
     }
 };
-
-// Read for user 5, beside the three entries that every ACL has, and the mask.
-constexpr uint32_t acl[] = {2, 0x60001, ~0U, 0x40002, 5, 0x40004, ~0U, 0x40010, ~0U, 0x40020, ~0U};
 
 TEST_P(LsxBehaviour, ListsOperandsThenDirectories) {
     dir.file("d/b", "");
@@ -56,18 +54,32 @@ TEST_P(LsxBehaviour, StopsAtALoop) {
 TEST_P(LsxBehaviour, MarksAnAclAmongManyAttributes) {
     for (const char* name : {"acl", "crowded", "plain", "tagged"}) dir.file(name, "");
     dir.directory("default");
-    if (!set_attribute("acl", "system.posix_acl_access", acl) ||
+    if (!set_attribute("acl", "system.posix_acl_access", posix_acl) ||
         !set_attribute("tagged", "user.a", 1)) {
         GTEST_SKIP() << "this file system has no ACLs or no user attributes";
     }
-    ASSERT_TRUE(set_attribute("default", "system.posix_acl_default", acl));
+    ASSERT_TRUE(set_attribute("default", "system.posix_acl_default", posix_acl));
     for (char c = 'a'; c < 'f'; c++)
         ASSERT_TRUE(set_attribute("crowded", "user." + std::string(200, c), 1));
-    ASSERT_TRUE(set_attribute("crowded", "system.posix_acl_access", acl));
+    ASSERT_TRUE(set_attribute("crowded", "system.posix_acl_access", posix_acl));
     EXPECT_THAT(call({"-l"}).out,
                 ContainsRegex("r--\\+ [^\n]* acl\n-rw-r--r--\\+ [^\n]* crowded\n"
                               "drwxr-xr-x\\+ [^\n]* default\n"
                               "-rw-r--r--  [^\n]* plain\n-rw-r--r--  [^\n]* tagged\n"));
+}
+
+TEST_P(LsxBehaviour, MarksAnAclAmongMoreAttributesThanLinuxLists) {
+    for (const char* name : {"acl", "plain"}) {
+        dir.file(name, "");
+        for (int n = 0; n < 300; n++) {
+            if (set_attribute(name, "user." + std::string(240, 'n') + std::to_string(n), 1))
+                continue;
+            GTEST_SKIP() << "this file system has no room for so many attributes";
+        }
+    }
+    ASSERT_TRUE(set_attribute("acl", "system.posix_acl_access", posix_acl));
+    EXPECT_EQ(call({"-go", "--time-style=+"}),
+              (Result{0, "total 0\n-rw-r--r--+ 1 0  acl\n-rw-r--r--  1 0  plain\n", ""}));
 }
 
 TEST_P(LsxBehaviour, ShowsContextsAndCapabilities) {

@@ -1,5 +1,6 @@
 add_library(du_core STATIC
-  line_report.cpp measure.cpp operands.cpp progress.cpp settings.cpp top_report.cpp)
+  line_report.cpp measure.cpp mount_points.cpp operands.cpp progress.cpp settings.cpp
+  top_report.cpp)
 target_link_libraries(du_core PUBLIC walk)
 
 add_executable(du-ac main.cpp)

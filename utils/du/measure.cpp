@@ -9,6 +9,7 @@
 #include "common/walk/inode_set.h"
 #include "common/walk/job.h"
 #include "common/walk/traversal.h"
+#include "utils/du/mount_points.h"
 #include "utils/du/operands.h"
 #include "utils/du/progress.h"
 #include "utils/du/report.h"
@@ -29,15 +30,14 @@ bool anything_can_repeat(const Settings& settings) {
            settings.follow == Follow::everything;
 }
 
-void drop_excluded(walk::Part& part, const GlobSet& excluded) {
-    if (part.entries.empty()) return;
-    std::string path = part.directory->path();
+walk::NameFilter exclusions_in(const walk::Directory& directory, const GlobSet& excluded) {
+    std::string path = directory.path();
     const size_t length = path.size();
-    std::erase_if(part.entries, [&](const Entry& entry) {
+    return [&excluded, length, path = std::move(path)](std::string_view name) mutable {
         path.resize(length);
-        walk::append_component(path, part.name(entry));
+        walk::append_component(path, name);
         return excluded.matches(path);
-    });
+    };
 }
 
 walk::Request request_for(const Settings& settings) {
@@ -47,10 +47,12 @@ walk::Request request_for(const Settings& settings) {
     if (settings.follow == Follow::everything) request.flags |= WALK_FOLLOW;
     if (settings.count_links) request.flags |= WALK_SUM_LINKED;
     if (!settings.excluded.empty()) {
-        request.flags &= ~WALK_DESCEND;
-        request.prepare = [&](walk::Part& part) { drop_excluded(part, settings.excluded); };
-    } else if ((!settings.all || settings.max_depth <= 0) &&
-               (settings.count_links || !anything_can_repeat(settings))) {
+        request.filter_for = [&](const walk::Directory& directory) {
+            return exclusions_in(directory, settings.excluded);
+        };
+    }
+    if ((!settings.all || settings.max_depth <= 0) &&
+        (settings.count_links || !anything_can_repeat(settings))) {
         request.flags |= WALK_SUM;
     }
     return request;
@@ -116,7 +118,7 @@ class Measurement {
         if (can_repeat && !settings_.count_links && !counted_.insert(entry.dev, entry.ino)) {
             return false;
         }
-        if (traversal_.cycle() == Traversal::Cycle::in_file_system) {
+        if (is_corrupt_cycle()) {
             complain(
                 "WARNING: Circular directory structure.\nThis almost certainly means that you have "
                 "a corrupted file system.\nNOTIFY YOUR SYSTEM MANAGER.\nThe following directory is "
@@ -124,6 +126,17 @@ class Measurement {
                 quote_if_needed(traversal_.path()) + "\n");
         }
         return traversal_.cycle() == Traversal::Cycle::none;
+    }
+
+    // Only statx, from Linux 5.8, tells the walk of a bind mount, so ask the mount table too.
+    bool is_corrupt_cycle() {
+        if (traversal_.cycle() != Traversal::Cycle::in_file_system ||
+            settings_.follow == Follow::everything) {
+            return false;
+        }
+        if (!mounts_) mounts_.emplace();
+        return !mounts_->any_on_path(traversal_.path(), traversal_.operand_length(),
+                                     traversal_.cycle_start());
     }
 
     void leave() {
@@ -190,6 +203,7 @@ class Measurement {
 
     std::vector<Level> levels_;
     walk::InodeSet counted_;
+    std::optional<MountPoints> mounts_;
     uint32_t operand_device_ = 0;
     Usage total_ = {.latest = {0, 0}};  // GNU's grand total is never older than 1970
     bool ok_ = true;

@@ -2,14 +2,12 @@
 
 #include <dirent.h>
 #include <sys/sysmacros.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <climits>
-#include <cstdlib>
 #include <ranges>
 
-#include "common/format/glob_set.h"
+#include "common/io/canonical_path.h"
+#include "utils/lsx/attributes.h"
 #include "utils/lsx/needs.h"
 #include "utils/lsx/paths.h"
 
@@ -54,7 +52,6 @@ class Collector::Scan {
         batch_->files.reserve(part_.entries.size());
         for (walk::Entry& entry : part_.entries) {
             File file = {.name = part_.name(entry)};
-            if (is_ignored(file.name)) continue;
             describe(file, entry);
             batch_->files.push_back(file);
             if (!will_be_listed(file)) continue;
@@ -69,13 +66,6 @@ class Collector::Scan {
 
   private:
     bool has_operands() const { return path_.empty(); }
-
-    bool is_ignored(std::string_view name) const {
-        return !has_operands() &&
-               std::ranges::any_of(settings_.ignored, [&](const std::string& pattern) {
-                   return matches_file_name(pattern, name);
-               });
-    }
 
     bool will_be_listed(const File& file) const {
         if (!S_ISDIR(file.mode)) return false;
@@ -117,21 +107,37 @@ class Collector::Scan {
     }
 
     void take_attributes(File& file, const walk::Entry& entry) {
-        file.has_capability = (entry.attributes & WALK_HAS_CAPABILITY) != 0;
-        if ((entry.attributes & WALK_HAS_CONTEXT) != 0) {
-            file.context =
-                part_.text(entry) + (entry.target_length != 0 ? entry.target_length + 1 : 0);
-            if (std::string_view(file.context) != "unlabeled") file.mark = Mark::context;
+        const Attributes attributes = attributes_of(file, entry);
+        file.has_capability = (attributes.found & WALK_HAS_CAPABILITY) != 0;
+        file.context = attributes.context;
+        if (file.context != nullptr && std::string_view(file.context) != "unlabeled") {
+            file.mark = Mark::context;
         }
-        if ((entry.attributes & WALK_HAS_ACL) != 0) file.mark = Mark::acl;
+        if ((attributes.found & WALK_HAS_ACL) != 0) file.mark = Mark::acl;
+        if ((attributes.found & WALK_BAD_ACL) != 0 && settings_.is_detailed()) warn(file, EINVAL);
 
-        const int error = entry.attribute_error;
+        const int error = attributes.error;
         if (error == 0 || means_no_attributes(error)) return;
         if (error == EACCES && file.mark == Mark::none) file.mark = Mark::unknown;
-        if (settings_.context || (settings_.is_detailed() && error != EACCES)) {
-            const std::string name = quote_if_needed(path_in_message(path_, file.name));
-            batch_->problems.push_back({with_cause(name, error), 0, batch_->files.size()});
+        if (settings_.context || (settings_.is_detailed() && error != EACCES)) warn(file, error);
+    }
+
+    Attributes attributes_of(const File& file, const walk::Entry& entry) {
+        if (needs_path(entry.attribute_error)) {
+            const bool follow = settings_.follow != Follow::never && !S_ISLNK(entry.mode);
+            return read_attributes(path_in_message(path_, file.name), follow, batch_->strings);
         }
+        Attributes attributes = {entry.attributes, entry.attribute_error};
+        if ((entry.attributes & WALK_HAS_CONTEXT) != 0) {
+            attributes.context =
+                part_.text(entry) + (entry.target_length != 0 ? entry.target_length + 1 : 0);
+        }
+        return attributes;
+    }
+
+    void warn(const File& file, int error) {
+        const std::string name = quote_if_needed(path_in_message(path_, file.name));
+        batch_->problems.push_back({with_cause(name, error), 0, batch_->files.size()});
     }
 
     void locate(File& file, const walk::Entry& entry) {
@@ -141,7 +147,7 @@ class Collector::Scan {
                                             : 0;
         if (error != 0) return complain("error canonicalizing", file, error);
 
-        std::string& location = batch_->locations.emplace_front(location_);
+        std::string& location = batch_->strings.emplace_front(location_);
         if (entry.type == DT_LNK || entry.type == DT_UNKNOWN || file.is_dot_or_dot_dot()) {
             location = canonical_path(location_, file.name);
         } else {
@@ -160,7 +166,7 @@ class Collector::Scan {
 
 size_t Batch::bytes() const {
     size_t total = files.capacity() * sizeof(File) + (text ? text->bytes.capacity() : 0);
-    for (const std::string& location : locations) total += location.capacity();
+    for (const std::string& string : strings) total += string.capacity();
     for (const Problem& problem : problems) total += sizeof problem + problem.message.capacity();
     return total;
 }
@@ -168,9 +174,8 @@ size_t Batch::bytes() const {
 Collector::Collector(const Settings& settings)
     : settings_(settings), stat_types_(request_for(settings).stat_types) {
     if (!settings.hyperlinks) return;
-    const std::unique_ptr<char, void (*)(void*)> path(getcwd(nullptr, 0), free);
-    if (path) {
-        working_directory_ = path.get();
+    if (auto path = working_directory()) {
+        working_directory_ = std::move(*path);
     } else {
         working_directory_error_ = errno;
     }

@@ -21,7 +21,7 @@ struct Batch : walk::Prepared {
     std::vector<File> files;
     std::vector<Problem> problems;
     std::vector<const File*> subdirectories;  // one for each of the part's entries
-    std::forward_list<std::string> locations;
+    std::forward_list<std::string> strings;   // those of the files that are not in the part
     // The finished listing, if the part is a whole directory. Its entries are then in order too.
     std::optional<Text> text;
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "common/format/glob_set.h"
+
 namespace ac::lsx {
 namespace {
 
@@ -51,9 +53,7 @@ uint32_t types_to_stat(const Settings& settings) {
 
 uint32_t flags_for(const Settings& settings) {
     uint32_t flags = 0;
-    if (settings.recursive) flags |= WALK_RECURSE;
-    // An ignored directory must not be opened, and only the driver knows the patterns.
-    if (settings.recursive && settings.ignored.empty()) flags |= WALK_DESCEND;
+    if (settings.recursive) flags |= WALK_RECURSE | WALK_DESCEND;
     if (settings.follow == Follow::always) flags |= WALK_FOLLOW;
     if (settings.follow == Follow::operands_to_directories) flags |= WALK_ONLY_TO_DIRECTORIES;
     if (settings.hidden != Hidden::omitted) flags |= WALK_HIDDEN;
@@ -67,6 +67,15 @@ uint32_t flags_for(const Settings& settings) {
         flags |= WALK_ATTRIBUTES;
     }
     return flags;
+}
+
+walk::NameFilter ignored_in(const walk::Directory& directory, const Settings& settings) {
+    const bool operands = directory.parent() == nullptr;
+    return [&settings, operands](std::string_view name) {
+        return !operands && std::ranges::any_of(settings.ignored, [&](const std::string& pattern) {
+            return matches_file_name(pattern, name);
+        });
+    };
 }
 
 }  // namespace
@@ -93,7 +102,14 @@ walk::Request request_for(const Settings& settings) {
     if (all || settings.order.key == SortKey::time) mask |= time.mask;
 
     // Complaints, ties and -U all follow the directory's own order.
-    return {flags_for(settings), types_to_stat(settings), mask, time.which, walk::Order::as_read};
+    walk::Request request = {flags_for(settings), types_to_stat(settings), mask, time.which,
+                             walk::Order::as_read};
+    if (!settings.ignored.empty()) {
+        request.filter_for = [&](const walk::Directory& directory) {
+            return ignored_in(directory, settings);
+        };
+    }
+    return request;
 }
 
 bool streams(const Settings& settings) {

@@ -7,7 +7,7 @@
 
 namespace ac::lsx {
 
-// All but the hook. Its stat_types are the types whose status is needed for their own sake.
+// All but `prepare`. Its stat_types are the types whose status is needed for their own sake.
 walk::Request request_for(const Settings& settings);
 
 // Whether files are printed as they are read, without waiting for the rest of their directory.
