@@ -74,9 +74,16 @@ class Limits : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(Limits, WithFewThreadsOrNone) {
-    for (const Strings& words : commands) {
-        expect_no_difference(words, {limit(RLIMIT_NPROC, 1), limit(RLIMIT_NPROC, 3)});
+    std::vector<Restriction> all;
+    // The module runs nothing under a seccomp filter.
+    if (GetParam() != "anycall") {
+        for (const int error : {EPERM, ENOSYS}) {
+            all.emplace_back([error] { deny_system_call(SYS_clone3, error); });
+        }
+        expect_no_difference({"tarx", "-Cout", "-Ixz", "-xvf", "tree.tar.xz"}, all);
     }
+    all.insert(all.end(), {limit(RLIMIT_NPROC, 1), limit(RLIMIT_NPROC, 3)});
+    for (const Strings& words : commands) expect_no_difference(words, all);
 }
 
 TEST_P(Limits, WithLittleAddressSpace) {
@@ -87,6 +94,8 @@ TEST_P(Limits, WithLittleAddressSpace) {
             enough += 4 * mib;
             ASSERT_LT(enough, 100 * mib) << words[0];
         }
+        // The layout of memory is random, so the same run needs a little more or less.
+        enough += mib / 2;
         // The last has room for threads, but not with the stacks that they would get by default.
         const auto big_stacks = [] {
             set_limit(RLIMIT_STACK, 256 * mib);
@@ -108,21 +117,6 @@ TEST(AddressSpace, AWideLimitLeavesTheThreads) {
 }
 
 IN_EVERY_MODE(Limits, false);
-
-// The module runs nothing under the filter that this takes, so there it is auto's fallback.
-using Clone3 = Limits;
-
-TEST_P(Clone3, MayBeRefused) {
-    std::vector<Restriction> refusals;
-    for (const int error : {EPERM, ENOSYS}) {
-        refusals.emplace_back([error] { deny_system_call(SYS_clone3, error); });
-    }
-    for (const Strings& words : commands) expect_no_difference(words, refusals);
-    expect_no_difference({"tarx", "-Cout", "-Ixz", "-xvf", "tree.tar.xz"}, refusals);
-}
-
-INSTANTIATE_TEST_SUITE_P(Modes, Clone3, testing::Values("auto"),
-                         [](const auto& one) { return one.param; });
 
 }  // namespace
 }  // namespace ac::test

@@ -13,7 +13,9 @@ AC_INLINE int step(struct ac_run* run, struct inspect_window* job) {
         job->opened = ac_openat(run, job->open_dirfd, job->path, job->open_flags, 0);
     }
     if (job->opened < 0) return AC_DONE;
-    job->read = ac_pread(run, (int)job->opened, job->bytes, job->count, job->offset);
+    // Not ac_pread, whose check of the count would hide the module's.
+    const __u64 bytes = ac_address(run, job->bytes);
+    job->read = AC_CALL(run, pread64, (int)job->opened, bytes, job->count, job->offset);
     if (!job->leaves_open) job->closed = ac_close(run, (int)job->opened);
     return AC_DONE;
 }
