@@ -106,18 +106,23 @@ static __always_inline bool is_traced(void)
 	return trace_anycall_call_enter_enabled() || trace_anycall_call_exit_enabled();
 }
 
-/* FUSED says that the program asked for the fused form. */
+/* The form of a call that the program asked for. */
+enum form { PLAIN, FUSED, REGULAR, REGULAR_OR_BLOCK };
+
 static __always_inline long try_fused(struct anycall_run *run, enum anycall_call call,
-				      const u64 *args, bool fused)
+				      const u64 *args, enum form form)
 {
 	if (call == ANYCALL_NR_pread64 && args[0] == ANYCALL_HELD_FD && run->held)
 		return anycall_held_read(run, args[1], args[2], args[3]);
 	if (call == ANYCALL_NR_close && args[0] == ANYCALL_HELD_FD && run->held)
 		return anycall_held_close(run);
 	/* A trace shows descriptors that its reader can look up. */
-	if (call == ANYCALL_NR_openat && fused && !is_traced())
+	if (call == ANYCALL_NR_openat && form >= REGULAR)
+		return anycall_regular_open(run, args[0], args[1], args[2],
+					    form == REGULAR_OR_BLOCK, !is_traced());
+	if (call == ANYCALL_NR_openat && form == FUSED && !is_traced())
 		return anycall_held_open(run, args[0], args[1], args[2]);
-	if (call == ANYCALL_NR_statx && fused)
+	if (call == ANYCALL_NR_statx && form == FUSED)
 		return anycall_status_by_name(run, args[0], args[1], args[2],
 					      args[3], args[4]);
 	return ANYCALL_UNFUSED;
@@ -136,7 +141,7 @@ static __always_inline bool is_granted(const struct anycall_grant *grant,
 }
 
 static __always_inline long perform(struct anycall_run *run, enum anycall_call call,
-				    const u64 *args, bool fused)
+				    const u64 *args, enum form form)
 {
 	long result;
 
@@ -155,7 +160,7 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 		return -EINTR;
 
 	run->kernel_calls++;
-	result = try_fused(run, call, args, fused);
+	result = try_fused(run, call, args, form);
 	if (result == ANYCALL_UNFUSED)
 		result = dispatch(&run->regs, call, args);
 	switch (result) {
@@ -170,7 +175,7 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 }
 
 static __always_inline long enter(enum anycall_call call, const u64 *args,
-				  bool fused)
+				  enum form form)
 {
 	struct anycall_run *run = anycall_current_run();
 	long result;
@@ -180,7 +185,7 @@ static __always_inline long enter(enum anycall_call call, const u64 *args,
 
 	anycall_offer_cpu();
 	trace_anycall_call_enter(call, args);
-	result = perform(run, call, args, fused);
+	result = perform(run, call, args, form);
 	if (trace_anycall_call_exit_enabled())
 		anycall_trace_exit(call, args, result);
 	return result;
@@ -195,19 +200,26 @@ __bpf_kfunc_start_defs();
 	__bpf_kfunc ANYCALL_PROTOTYPE(name, __VA_ARGS__)			\
 	{									\
 		return enter(ANYCALL_NR_##name,					\
-			     ARGS(ANYCALL_EACH(VALUE, 0, __VA_ARGS__)), false);	\
+			     ARGS(ANYCALL_EACH(VALUE, 0, __VA_ARGS__)), PLAIN);	\
 	}
 #include "calls.h"
 
 __bpf_kfunc long anycall_fused_openat(int dirfd, u64 path, int flags)
 {
-	return enter(ANYCALL_NR_openat, ARGS(dirfd, path, flags), true);
+	return enter(ANYCALL_NR_openat, ARGS(dirfd, path, flags), FUSED);
+}
+
+__bpf_kfunc long anycall_regular_openat(int dirfd, u64 path, int flags,
+					int block_devices)
+{
+	return enter(ANYCALL_NR_openat, ARGS(dirfd, path, flags),
+		     block_devices ? REGULAR_OR_BLOCK : REGULAR);
 }
 
 __bpf_kfunc long anycall_fused_statx(int dirfd, u64 path, int flags, u32 mask,
 				     u64 status)
 {
-	return enter(ANYCALL_NR_statx, ARGS(dirfd, path, flags, mask, status), true);
+	return enter(ANYCALL_NR_statx, ARGS(dirfd, path, flags, mask, status), FUSED);
 }
 
 __bpf_kfunc_end_defs();

@@ -15,6 +15,7 @@
 #include <linux/file.h>
 #include <linux/filelock.h>
 #include <linux/fs.h>
+#include <linux/namei.h>
 
 #define HOLDING_FLAGS (O_RDONLY | O_CLOEXEC | O_LARGEFILE | O_NOATIME | \
 		       O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
@@ -60,6 +61,54 @@ static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd
 	if (IS_ERR(file))
 		return PTR_ERR(file);
 	if (!can_hold(file))
+		return give_descriptor(file, flags);
+	run->held = file;
+	return ANYCALL_HELD_FD;
+}
+
+/*
+ * With an empty name, file_open_root() opens the path itself, as for
+ * open_by_handle_at(). Unlike dentry_open(), it makes every check of an open.
+ * An inode keeps its type, so nothing can take the file's place after the test.
+ */
+static __always_inline struct file *open_if_regular(const struct path *path, int flags,
+						    bool block_devices)
+{
+	umode_t mode = d_inode(path->dentry)->i_mode;
+
+	if (!S_ISREG(mode) && !(block_devices && S_ISBLK(mode)))
+		return ERR_PTR(-ANYCALL_EFTYPE);
+	return file_open_root(path, "", flags | O_LARGEFILE, 0);
+}
+
+/* This never falls back on the system call, which would open anything. */
+static __always_inline long anycall_regular_open(struct anycall_run *run, int dirfd,
+						 u64 name, int flags,
+						 bool block_devices, bool may_hold)
+{
+	bool fetched = dirfd == AT_FDCWD && anycall_fetch_name(run, name) > 0;
+	unsigned int lookup = LOOKUP_FOLLOW;
+	struct file *file;
+	struct path path;
+	int err;
+
+	if (flags & ~ANYCALL_REGULAR_FLAGS)
+		return -EINVAL;
+retry:
+	err = fetched ? kern_path(run->name, lookup, &path) :
+			user_path_at(dirfd, u64_to_user_ptr(name), lookup, &path);
+	if (err)
+		return err;
+	file = open_if_regular(&path, flags, block_devices);
+	path_put(&path);
+	if (IS_ERR(file)) {
+		if (!retry_estale(PTR_ERR(file), lookup))
+			return PTR_ERR(file);
+		lookup |= LOOKUP_REVAL;
+		goto retry;
+	}
+
+	if (!may_hold || run->held || !can_hold(file))
 		return give_descriptor(file, flags);
 	run->held = file;
 	return ANYCALL_HELD_FD;

@@ -64,6 +64,7 @@ BTF_ID_FLAGS(func, anycall_unmap, KF_RELEASE)
 BTF_ID_FLAGS(func, anycall_should_stop, KF_SLEEPABLE)
 BTF_ID_FLAGS(func, anycall_fused_openat, KF_SLEEPABLE)
 BTF_ID_FLAGS(func, anycall_fused_statx, KF_SLEEPABLE)
+BTF_ID_FLAGS(func, anycall_regular_openat, KF_SLEEPABLE)
 #define ANYCALL_CALL(name, ...) BTF_ID_FLAGS(func, anycall_##name, KF_SLEEPABLE)
 #include "calls.h"
 BTF_KFUNCS_END(anycall_kfunc_ids)

@@ -72,6 +72,18 @@ ANYCALL_KFUNC int anycall_should_stop(void);
  */
 ANYCALL_KFUNC long anycall_fused_openat(int dirfd, __u64 path, int flags);
 
+/* EFTYPE, which Linux 6.12 lacks. */
+#define ANYCALL_EFTYPE 134
+#define ANYCALL_REGULAR_FLAGS (O_RDONLY | O_CLOEXEC | O_NOATIME | O_NOCTTY | O_NONBLOCK)
+
+/*
+ * The same kernel call, for a regular file only, or for a block device too if
+ * BLOCK_DEVICES is not 0. Any other file is not opened, and gives
+ * -ANYCALL_EFTYPE. A flag outside ANYCALL_REGULAR_FLAGS gives -EINVAL.
+ */
+ANYCALL_KFUNC long anycall_regular_openat(int dirfd, __u64 path, int flags,
+					  int block_devices);
+
 /* May fill in only the attributes, STATX_BASIC_STATS and STATX_BTIME. */
 ANYCALL_KFUNC long anycall_fused_statx(int dirfd, __u64 path, int flags,
 				       __u32 mask, __u64 status);
