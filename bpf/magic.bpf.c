@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "bpf/anycall.h"
 #include "bpf/magic_match.h"
+#include "bpf/magic_open.h"
 
 // Every read but a span's last brings at least a byte.
-enum { MAX_READS = MAGIC_MAX_SPANS * (MAGIC_SPAN_BYTES + 1) };
+enum { MAX_READS = (MAGIC_MAX_SPANS + MAGIC_MAX_WRAPPERS) * (MAGIC_SPAN_BYTES + 1) };
 
 struct reading {
     struct ac_run* run;
@@ -27,7 +28,7 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
     struct magic_item* item = &window->items[ac_index(window->next, MAGIC_MAX_ITEMS)];
     const char* path = &window->names[ac_index(item->name, MAGIC_NAME_BYTES)];
 
-    const long fd = ac_fused_openat(run, window->directory, path, MAGIC_OPEN_FLAGS);
+    const long fd = magic_open(run, window->directory, path, window->opens);
     if (fd >= 0) {
         struct reading reading = {run, item, fd};
         magic_start(&window->file);
@@ -35,7 +36,7 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
         if (read_turn(0, &reading) == AC_CONTINUE) ac_loop(MAX_READS, read_turn, &reading);
         ac_close(run, (int)fd);
     } else {
-        item->result = (__s32)fd;
+        item->result = magic_unopened(fd);
     }
     if (item->result == -EINTR) return AC_AGAIN;
     window->next++;

@@ -51,12 +51,17 @@ AC_INLINE int magic_line_program(struct magic_file* file, __u8 c, bool blank) {
 }
 
 AC_INLINE void magic_line_take(struct magic_file* file, __u8 c) {
-    const bool last = c == '\n' || c == 0;
-    const bool blank = last || (!file->line.quote && (c == ' ' || c == '\t' || c == '\r'));
+    // In env -S, \_ is a space and \c ends the line. Any other escape is a part of its word.
+    const bool escaped = file->line.escaped;
+    const bool last = c == '\n' || c == 0 || (escaped && c == 'c' && !file->line.quote);
+    const bool space = escaped ? c == '_' : c == ' ' || c == '\t' || c == '\r';
+    const bool blank = last || (space && !file->line.quote);
+    const bool special = file->line.after_env && !escaped;
     int state = file->line.state;
 
-    if (file->line.after_env && (c == '"' || c == '\'') &&
-        (!file->line.quote || file->line.quote == c)) {
+    file->line.escaped = special && c == '\\';
+    if (file->line.escaped) return;
+    if (special && (c == '"' || c == '\'') && (!file->line.quote || file->line.quote == c)) {
         file->line.quote ^= c;
         return;
     }
@@ -94,8 +99,9 @@ AC_INLINE int magic_find_interpreter(struct magic_file* file, bool at_end) {
     file->line.state = LINE_BETWEEN;
     file->line.after_env = false;
     file->line.quote = 0;
-    const __u32 most = MAGIC_LINE_BYTES;
-    ac_loop((got < most ? got + at_end : most) - 2, magic_line_turn, &loop);
+    file->line.escaped = false;
+    const __u32 max_bytes = MAGIC_LINE_BYTES;
+    ac_loop((got < max_bytes ? got + at_end : max_bytes) - 2, magic_line_turn, &loop);
     if (file->line.state < LINE_FOUND) return MAGIC_MORE;
     return file->line.state == LINE_FOUND ? MAGIC_MATCH : MAGIC_MISS;
 }

@@ -21,30 +21,30 @@ constexpr unsigned beside_allowance = 2;
 // The foothold, and two on the way to a directory that is being found again.
 constexpr unsigned for_finding = 3;
 
+}  // namespace
+
 std::pair<dev_t, ino_t> identity_of(int fd) {
     struct stat status{};
     fstat(fd, &status);
     return {status.st_dev, status.st_ino};
 }
 
-UniqueFd open_directory(int from, const char* path, int access) {
-    return UniqueFd(
-        uninterrupted([&] { return openat(from, path, access | O_DIRECTORY | O_CLOEXEC); }));
+UniqueFd open_directory(int from, const std::string& path) {
+    constexpr int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
+    return UniqueFd(uninterrupted([&] { return openat(from, path.c_str(), flags); }));
 }
 
-UniqueFd climb(int from, uint32_t levels) {
-    constexpr uint32_t most_at_once = PATH_MAX / 4;
+UniqueFd climb(int from, size_t levels) {
+    constexpr size_t max_at_once = PATH_MAX / 4;
     UniqueFd reached;
     while (levels > 0) {
         std::string path;
-        for (uint32_t n = 0; n < most_at_once && levels > 0; n++, levels--) path += "../";
-        reached = open_directory(reached ? reached.get() : from, path.c_str(), O_PATH);
+        for (size_t n = 0; n < max_at_once && levels > 0; n++, levels--) path += "../";
+        reached = open_directory(reached ? reached.get() : from, path);
         if (!reached) break;
     }
     return reached;
 }
-
-}  // namespace
 
 Directory::Directory(std::shared_ptr<Directory> parent, std::string_view name, uint32_t dev,
                      bool follow)
@@ -85,7 +85,7 @@ Descriptors::Descriptors(unsigned threads, unsigned leave) {
     threads_ = std::clamp(budget_ / (2 * (beside_allowance + 1)), 1U, threads);
     const unsigned share = budget_ / threads_;
     allowance_ = std::clamp(share / 2, beside_allowance + 1, ample_allowance) - beside_allowance;
-    most_closes_ = share >= ample ? WALK_MAX_CLOSES : 0;
+    max_closes_ = share >= ample ? WALK_MAX_CLOSES : 0;
 }
 
 Descriptors::~Descriptors() {
@@ -97,7 +97,7 @@ int Descriptors::begin_job(Directory& directory, std::vector<int>& closes) {
     pin(directory);
     make_room(allowance_ + beside_allowance);
     open_ += allowance_ + 1;
-    for (closes.clear(); closes.size() < most_closes_ && !to_close_.empty(); to_close_.pop_back()) {
+    for (closes.clear(); closes.size() < max_closes_ && !to_close_.empty(); to_close_.pop_back()) {
         closes.push_back(to_close_.back());
     }
 
@@ -184,7 +184,7 @@ UniqueFd Descriptors::find_again(const Directory& directory) const {
     UniqueFd found;
     for (const Directory* step : closed | std::views::reverse) {
         const int from = found ? found.get() : base->parent_ ? base->fd_ : AT_FDCWD;
-        UniqueFd next = open_directory(from, step->name_.c_str(), O_PATH);
+        UniqueFd next = open_directory(from, step->name_);
         if (!next) return next;
         found = std::move(next);
     }

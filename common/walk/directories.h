@@ -57,6 +57,13 @@ class Directory {
 // Adds a name to a path, with a slash unless the path is empty or ends with one.
 void append_component(std::string& path, std::string_view name);
 
+// These two give a descriptor to start other calls from, which cannot be read; or none, and errno.
+UniqueFd open_directory(int from, const std::string& path);
+// By "..", at least once.
+UniqueFd climb(int from, size_t levels);
+
+std::pair<dev_t, ino_t> identity_of(int fd);
+
 // Keeps a walk within its share of RLIMIT_NOFILE. The caller serialises its use.
 class Descriptors {
   public:
@@ -90,7 +97,7 @@ class Descriptors {
     unsigned budget_;
     unsigned threads_;
     unsigned allowance_;
-    size_t most_closes_;
+    size_t max_closes_;
     size_t open_ = 0;  // counting what running jobs may open
     std::list<Directory*> by_last_use_;
     std::vector<int> to_close_;

@@ -104,6 +104,51 @@ class Fused : public KernelTest {
     std::optional<Pinned<inspect_window>> job_;
 };
 
+// For what holds of both fused opens. The parameter says whether it is that of regular files only.
+class EitherOpen : public Fused, public testing::WithParamInterface<bool> {
+  protected:
+    EitherOpen() { request.regular_only = GetParam() ? 1 : 0; }
+};
+INSTANTIATE_TEST_SUITE_P(Fused, EitherOpen, testing::Bool());
+
+TEST_F(Fused, TheOpenOfRegularFilesOpensNothingElse) {
+    dir.symlink("link", "file");
+    dir.symlink("loop", "loop");
+    dir.fifo("fifo");
+    dir.symlink("pipe", "fifo");
+    request.regular_only = 1;
+    inside([&] {
+        ASSERT_EQ(mknod("zero", S_IFCHR | 0666, 0x105), 0);
+        ASSERT_EQ(mknod("disk", S_IFBLK | 0666, 0x700), 0);
+        ASSERT_EQ(mknod("socket", S_IFSOCK | 0666, 0), 0);
+        const std::string far = "." + std::string(300, '/');
+        const int watch = inotify_init1(IN_NONBLOCK);
+        ASSERT_GE(inotify_add_watch(watch, ".", IN_OPEN), 0);
+        for (const int dirfd : {AT_FDCWD, request.dirfd}) {
+            request.open_dirfd = dirfd;
+            for (const char* name : {"fifo", "pipe", "zero", "disk", "socket", "below"}) {
+                EXPECT_EQ(inspect(name, true).opened, -ANYCALL_EFTYPE) << name;
+                EXPECT_EQ(inspect(far + name, true).opened, -ANYCALL_EFTYPE) << name;
+            }
+        }
+        EXPECT_EQ(read_all(watch), "");
+
+        EXPECT_EQ(both_ways("link"), both_fused);
+        EXPECT_EQ(both_ways(far + "file"), (Seen{.held = true}));
+        EXPECT_EQ(both_ways("/proc/self/cmdline"), Seen{});
+        EXPECT_EQ(both_ways("loop"), (Seen{.open = ELOOP, .by_name = true}));
+        EXPECT_EQ(both_ways("file/"), (Seen{ENOTDIR, ENOTDIR}));
+        EXPECT_EQ(both_ways(std::string(256, 'n')), (Seen{ENAMETOOLONG, ENAMETOOLONG}));
+        for (const char* name : {"", "absent"}) EXPECT_EQ(both_ways(name), (Seen{ENOENT, ENOENT}));
+        request.open_dirfd = -1;
+        EXPECT_EQ(both_ways("file"), (Seen{.open = EBADF, .by_name = true}));
+        for (const int flags : {O_WRONLY, O_TRUNC, O_PATH, O_NOFOLLOW}) {
+            request.open_flags = flags;
+            EXPECT_EQ(inspect("file", true).opened, -EINVAL);
+        }
+    });
+}
+
 TEST_F(Fused, EachKindOfFile) {
     dir.file("empty", "");
     dir.file("huge", "");
@@ -166,7 +211,7 @@ TEST_F(Fused, OddNamesAndArguments) {
     });
 }
 
-TEST_F(Fused, PermissionsAndAUserNamespace) {
+TEST_P(EitherOpen, PermissionsAndAUserNamespace) {
     dir.file("secret", "", 0600);
     dir.directory("below", 0744);
     inside([&] {
@@ -185,7 +230,7 @@ TEST_F(Fused, PermissionsAndAUserNamespace) {
     });
 }
 
-TEST_F(Fused, ALandlockRuleAndAChroot) {
+TEST_P(EitherOpen, ALandlockRuleAndAChroot) {
     dir.symlink("below/up", "../../file");
     dir.symlink("below/absolute", "/file");
     inside([&] {
@@ -200,11 +245,13 @@ TEST_F(Fused, ALandlockRuleAndAChroot) {
             EXPECT_TRUE(both_ways(name).held);
             EXPECT_STREQ(inspect(name, true).bytes, "other");
         }
-        EXPECT_EQ(both_ways(".."), (Seen{.read = EISDIR}));
+        if (!GetParam()) {
+            EXPECT_EQ(both_ways(".."), (Seen{.read = EISDIR}));
+        }
     });
 }
 
-TEST_F(Fused, MountPointsAndMountFlags) {
+TEST_P(EitherOpen, MountPointsAndMountFlags) {
     dir.file("covered", "");
     inside([&] {
         ASSERT_EQ(unshare(CLONE_NEWNS), 0);
@@ -215,14 +262,15 @@ TEST_F(Fused, MountPointsAndMountFlags) {
         ASSERT_EQ(symlink("../file", "below/link"), 0);
 
         EXPECT_EQ(both_ways("covered"), (Seen{.held = true}));
+        EXPECT_EQ(both_ways("below/link"), (Seen{.open = ELOOP}));
+        if (GetParam()) return;
         EXPECT_EQ(both_ways("below"), (Seen{.read = EISDIR}));
         EXPECT_NE(status_in(inspect("below", true)).stx_attributes & STATX_ATTR_MOUNT_ROOT, 0);
         EXPECT_EQ(both_ways("below/zero"), (Seen{.open = EACCES}));
-        EXPECT_EQ(both_ways("below/link"), (Seen{.open = ELOOP}));
     });
 }
 
-TEST_F(Fused, InotifySeesTheSameEventsEvenIfTheProgramNeverCloses) {
+TEST_P(EitherOpen, InotifySeesTheSameEventsEvenIfTheProgramNeverCloses) {
     inside([&] {
         const int watch = inotify_init1(IN_NONBLOCK);
         ASSERT_GE(inotify_add_watch(watch, "file", IN_ALL_EVENTS), 0);
@@ -242,7 +290,7 @@ TEST_F(Fused, InotifySeesTheSameEventsEvenIfTheProgramNeverCloses) {
     });
 }
 
-TEST_F(Fused, ACloseDropsTheCallersLocksOnTheFile) {
+TEST_P(EitherOpen, ACloseDropsTheCallersLocksOnTheFile) {
     inside([&] {
         const UniqueFd file(open("file", O_RDWR));
         const auto is_locked = [&] {
@@ -259,7 +307,7 @@ TEST_F(Fused, ACloseDropsTheCallersLocksOnTheFile) {
     });
 }
 
-TEST_F(Fused, FanotifyCanDenyTheOpenOrTheRead) {
+TEST_P(EitherOpen, FanotifyCanDenyTheOpenOrTheRead) {
     inside([&] {
         const auto denying = [&](uint64_t event) {
             const UniqueFd group(fanotify_init(FAN_CLASS_CONTENT, O_RDONLY));
@@ -297,7 +345,7 @@ TEST_F(Fused, AHeldFileNeedsNoDescriptorAndReadsOnlyIntoTheWindow) {
     });
 }
 
-TEST_F(Fused, EachNeedsThePlainCallsGrant) {
+TEST_P(EitherOpen, EachNeedsThePlainCallsGrant) {
     const auto without = [](anycall_call call) {
         anycall_grant grant = full_grant;
         grant.calls &= ~(1ULL << call);

@@ -39,13 +39,11 @@ TEST_F(Monitor, TracePrintsWhatStracePrintsForTheNativeTwin) {
     const Result traced = trace(search + Strings{"--mode=anycall"}, list);
     EXPECT_THAT(traced.err, HasSubstr(R"(openat(AT_FDCWD, "\33[2J\"\\\n\t\0017\377", O_RDONLY|)"));
 
-    // Descriptor 3 stands in for the device.
     const Result native =
-        run({.argv = Strings{"strace", "-qq", "-o", "log", "-e", "openat,pread64,close"} + search +
-                     Strings{"--mode=burst"},
+        run({.argv = Strings{"strace", "-qq", "-o", "log", "-e", "openat,openat2,pread64"} +
+                     search + Strings{"--mode=burst"},
              .input = list,
-             .directory = dir.path(),
-             .prepare = [] { dup2(0, 3); }});
+             .directory = dir.path()});
     EXPECT_EQ(traced.status, native.status);
     EXPECT_EQ(traced.out, native.out);
     EXPECT_EQ(run({.argv = Strings{tool("anycall"), "trace", "-o", "ours", "--"} + search,
@@ -54,7 +52,30 @@ TEST_F(Monitor, TracePrintsWhatStracePrintsForTheNativeTwin) {
               native);
     const std::string ours = read_file(dir / "ours");
     EXPECT_EQ(count_of(ours, "\n"), 7) << ours;
-    EXPECT_THAT(read_file(dir / "log"), HasSubstr(ours));
+    EXPECT_THAT(ours, testing::StartsWith(
+                          R"(openat(AT_FDCWD, "script", O_RDONLY|O_NOCTTY|O_NONBLOCK|O_CLOEXEC) = 4
+pread64(4, "#!/bin/sh\n", 40, 0)        = 10
+close(4)                                = 0
+openat(AT_FDCWD, "absent", O_RDONLY|O_NOCTTY|O_NONBLOCK|O_CLOEXEC) = -1 ENOENT (No such file or directory)
+)"));
+
+    // The twin opens a regular file by other calls, but with the same names and bytes.
+    const std::string log = read_file(dir / "log");
+    std::istringstream lines(ours);
+    for (std::string line; getline(lines, line);) {
+        const size_t first = line.find('"');
+        if (first == std::string::npos) continue;
+        EXPECT_THAT(log, HasSubstr(line.substr(first, line.find(',', line.rfind('"')) - first)));
+    }
+}
+
+TEST_F(Monitor, ATracedRunOpensOnlyRegularFilesToo) {
+    dir.fifo("fifo");
+    const Result result = trace({tool("magicgrep"), "--mode=anycall", "--magic=x"}, "fifo\n");
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err,
+                testing::MatchesRegex(R"(openat\(AT_FDCWD, "fifo", .*\) = -1 .*(134|EFTYPE).*)"));
+    EXPECT_EQ(count_of(result.err, "\n"), 1);
 }
 
 TEST_F(Monitor, TraceFollowsChildrenAndThreadsAndNobodyElse) {

@@ -2,9 +2,19 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+#include <sstream>
+
 #include "tests/support/every_mode.h"
 
 namespace ac::test {
+
+inline std::multiset<std::string> nul_separated(const std::string& text) {
+    std::istringstream stream(text);
+    std::multiset<std::string> all;
+    for (std::string one; std::getline(stream, one, '\0');) all.insert(one);
+    return all;
+}
 
 class MagicgrepTest : public ModeTest {
   protected:

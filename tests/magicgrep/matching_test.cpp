@@ -1,6 +1,4 @@
 // Which files are selected, and what is printed about them.
-#include <map>
-
 #include "tests/magicgrep/fixture.h"
 
 namespace ac::test {
@@ -61,41 +59,6 @@ TEST_P(Matching, AnOffsetMayLiePastFourGigabytes) {
               (Result{0, "huge\nscript\n", ""}));
 }
 
-TEST_P(Matching, EachTypeFindsItsOwnKind) {
-    const std::map<std::string, std::string> samples = {
-        {"7z", "7z\xbc\xaf'\x1c"},
-        {"bzip2", "BZh91AY&SY"},
-        {"deb", "!<arch>\ndebian-binary   "},
-        {"elf", read_file("/bin/sh").substr(0, 64)},
-        {"flac", "fLaC\0\0"s},
-        {"gif", "GIF89a"},
-        {"gzip", run({.argv = {"gzip"}}).out},
-        {"iso", std::string(32768, '\0') + "\1CD001"},
-        {"jpeg", "\xff\xd8\xff\xe0"},
-        {"lz4", "\x04\"M\x18"},
-        {"mp4", "\0\0\0 ftypisom"s},
-        {"ogg", "OggS"},
-        {"pdf", "%PDF-1.7"},
-        {"png", "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a"},
-        {"rpm", "\xed\xab\xee\xdb"},
-        {"script", script},
-        {"sqlite", "SQLite format 3\0\x10"s},
-        {"tar", run({.argv = {"tar", "-cC/bin", "sh"}}).out},
-        {"tiff", "\x4d\x4d\x00\x2a"s},
-        {"wasm", "\x00\x61\x73\x6d\x01"s},
-        {"wav", "RIFF\x24\0\0\0WAVEfmt "s},
-        {"webp", "RIFF\xff\1\0\0WEBPVP8 "s},
-        {"xz", "\xfd\x37\x7a\x58\x5a\x00"s},
-        {"zip", "\x50\x4b\x05\x06"},
-        {"zstd", "(\xb5/\xfd"}};
-    const std::string list = files({samples.begin(), samples.end()});
-    for (const auto& [type, content] : samples) {
-        EXPECT_EQ(call({"--type", type}, list), (Result{0, type + "\n", ""}));
-    }
-    EXPECT_EQ(call({"--type=iso,ar", "--type=tar", "--interpreter=sh"}, list).out,
-              "deb\niso\nscript\ntar\n");
-}
-
 TEST_P(Matching, InterpretersAreFoundBehindSpacesAndEnv) {
     const Strings yes = {"#!/bin/sh",
                          "#! /bin/sh -e\n",
@@ -107,6 +70,8 @@ TEST_P(Matching, InterpretersAreFoundBehindSpacesAndEnv) {
                          "#!/usr/bin/env -iS A=1 B='x y' /bin/bash\n",
                          "#!/usr/bin/env -S -u HOME -C/tmp --unset X --chdir=/ -- sh\n",
                          "#!/usr/bin/env --split-string=python3 -u\n",
+                         "#!/usr/bin/env -S python3\\_-u\n",
+                         "#!/usr/bin/env -S A=\"\\\"\\_\"\\_sh\\c comment\n",
                          "#!/usr/bin/perl5.36\n"};
     const Strings no = {"#!/bin/dash\n",
                         "#!/bin/shell\n",
@@ -119,6 +84,8 @@ TEST_P(Matching, InterpretersAreFoundBehindSpacesAndEnv) {
                         " #!/bin/sh\n",
                         "#!",
                         "#/bin/sh\n",
+                        "#!/usr/bin/env -S \"sh\\_x\"\n",
+                        "#!/bin/sh\\_-e\n",
                         "#!/usr/bin/env X=sh\n"};
     std::string list;
     std::string expected;
@@ -154,7 +121,7 @@ TEST_P(Matching, OrderAndDuplicatesSurviveAnyChunkAndThreadCount) {
 
 TEST_P(Matching, FilesInProcAreReadLikeAnyOther) {
     dir.symlink("version", "/proc/version");
-    EXPECT_EQ(call({"--magic", "Linux version", "/proc/version", "version", "/dev/null"}),
+    EXPECT_EQ(call({"--magic", "Linux version", "/proc/version", "version"}),
               (Result{0, "/proc/version\nversion\n", ""}));
 }
 

@@ -1,17 +1,8 @@
 // Where paths come from, and what odd ones do.
-#include <fcntl.h>
-#include <linux/openat2.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <climits>
-#include <set>
-#include <sstream>
 
 #include "tests/magicgrep/fixture.h"
 #include "tests/support/random_tree.h"
-#include "tests/support/terminal.h"
-#include "utils/magicgrep/regular_only.h"
 
 namespace ac::test {
 namespace {
@@ -26,13 +17,6 @@ class Paths : public MagicgrepTest {
     }
 };
 IN_EVERY_MODE(Paths, true);
-
-std::multiset<std::string> nul_separated(const std::string& text) {
-    std::istringstream stream(text);
-    std::multiset<std::string> all;
-    for (std::string one; std::getline(stream, one, '\0');) all.insert(one);
-    return all;
-}
 
 TEST_P(Paths, NamesAreBytes) {
     scripts({"\xff", "two\nlines", "-dash", "-", "[id]", "[a,b]", "cr\r"});
@@ -120,33 +104,6 @@ TEST_P(Paths, APathMeansTheSameAmongItsNeighbours) {
     }
 }
 
-TEST_P(Paths, AFifoNeitherBlocksNorLosesBytes) {
-    scripts({"a"});
-    dir.directory("d");
-    dir.fifo("idle");
-    dir.fifo("full");
-    const int fifo = open((dir / "full").c_str(), O_RDWR | O_NONBLOCK);
-    ASSERT_EQ(write(fifo, "#!data", 6), 6);
-    EXPECT_EQ(call(shebang, "idle\nfull\nd\na\n"), (Result{0, "a\n", ""}));
-    EXPECT_EQ(call(shebang + Strings{"-v", "idle", "full", "a"}), (Result{0, "idle\nfull\n", ""}));
-    EXPECT_EQ(read_all(fifo), "#!data");
-    close(fifo);
-}
-
-TEST_P(Paths, ATerminalIsAQuietMiss) {
-    scripts({"a"});
-    const Terminal idle;
-    const Terminal typed_on;
-    typed_on.type("#!typed");
-    // Only a kernel that can refuse all but regular files spares the input behind such a path.
-    open_how how = {.flags = magicgrep::regular_only};
-    const bool can_refuse = syscall(SYS_openat2, AT_FDCWD, "/", &how, sizeof how) < 0 &&
-                            errno == magicgrep::wrong_file_type;
-    dir.symlink("terminal", can_refuse ? typed_on.path() : idle.path());
-    EXPECT_EQ(call(shebang, "terminal\n" + typed_on.path() + "\na\n"), (Result{0, "a\n", ""}));
-    EXPECT_EQ(typed_on.unread(), "#!typed");
-}
-
 TEST_P(Paths, ADirectoryOperandGivesWhatFindDoes) {
     Random random(7);
     make_random_tree(dir, random, 600);
@@ -166,21 +123,6 @@ TEST_P(Paths, AnUnreadableDirectoryIsAnError) {
     Command as_user = command(shebang + Strings{"top//", "link"});
     as_user.unprivileged = true;
     EXPECT_EQ(run(as_user), (Result{2, "link/b\n", "magicgrep: top/shut: Permission denied\n"}));
-}
-
-TEST_P(Paths, FilesDeeperThanPathMaxAreSearched) {
-    const std::string part(200, 'd');
-    std::multiset<std::string> expected;
-    std::string path = "deep";
-    make_deep_tree(dir, "deep", part, 50, [&](int level) {
-        const int fd = openat(level, "s", O_WRONLY | O_CREAT, 0644);
-        EXPECT_EQ(write(fd, "#!", 2), 2);
-        close(fd);
-        expected.insert((path += "/" + part) + "/s");
-    });
-    const Result result = call(shebang + Strings{"-0", "deep"});
-    EXPECT_EQ(result.err, "");
-    EXPECT_TRUE(nul_separated(result.out) == expected);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "bpf/native_regular.h"
 #include "tests/magicgrep/fixture.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/terminal.h"
@@ -96,8 +97,10 @@ TEST_P(Process, StatsNameTheModeThatRan) {
     EXPECT_THAT(result.err,
                 ContainsRegex("^magicgrep: mode=" + mode +
                               ".*\\) items=30 transitions=[0-9]+ kernel_calls=[0-9]+\n$"));
+    const std::string calls = ac_has_openat2_regular() ? "8" : "14";
     EXPECT_THAT(call(shebang + Strings{"--stats", "--mode=sys"}, "f0\nf1\n").err,
-                HasSubstr("mode=sys (set by --mode) items=2 transitions=8 kernel_calls=8\n"));
+                HasSubstr("mode=sys (set by --mode) items=2 transitions=" + calls +
+                          " kernel_calls=" + calls + "\n"));
 }
 
 TEST_P(Process, DiagnosticsStartWithTheNameItWasCalledBy) {

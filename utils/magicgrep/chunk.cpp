@@ -4,15 +4,14 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <climits>
-
-#include "common/io/descriptors.h"
 
 namespace ac::magicgrep {
 namespace {
 
 constexpr uint32_t dropped = UINT32_MAX;
+// Bounds the text that a chunk deep in a tree can come to.
+constexpr size_t max_anchor_bytes = 256 * 1024;
 
 bool exists(std::string_view path) {
     struct stat status{};
@@ -21,11 +20,14 @@ bool exists(std::string_view path) {
 
 }  // namespace
 
-Chunk::Chunk(Runner& runner, const magic_rules& rules, unsigned capacity)
-    : runner_(runner), window_(runner.window<magic_window>()), capacity_(capacity) {
+Chunk::Chunk(Runner& runner, const magic_rules& rules, const Limits& limits)
+    : runner_(runner), window_(runner.window<magic_window>()), capacity_(limits.paths) {
+    window_.opens = limits.opens;
+    window_.max_files = limits.open_files;
     // Only the words in use: the rest of the table is pages that need never be touched.
     const uint32_t words = rules.spans[rules.span_count - 1].patterns.end;
     window_.rules.span_count = rules.span_count;
+    window_.rules.wrapped_span = rules.wrapped_span;
     window_.rules.interpreters = rules.interpreters;
     std::ranges::copy(rules.spans, window_.rules.spans);
     std::copy_n(rules.words, words, window_.rules.words);
@@ -36,14 +38,17 @@ void Chunk::clear() {
     window_.next = 0;
     window_.directory = AT_FDCWD;
     name_bytes_ = 0;
-    deep_path_.clear();
+    full_ = false;
+    anchor_.reset();
+    anchor_path_.clear();
     doubts_.clear();
     problem_.reset();
 }
 
 bool Chunk::has_room() const {
-    return !problem_ && deep_path_.empty() && window_.count < capacity_ &&
-           name_bytes_ + PATH_MAX <= MAGIC_NAME_BYTES;
+    return !problem_ && !full_ && window_.count < capacity_ &&
+           name_bytes_ + PATH_MAX <= MAGIC_NAME_BYTES &&
+           (!anchor_ || size() * anchor_->path_length < max_anchor_bytes);
 }
 
 void Chunk::add(std::string_view path) {
@@ -52,14 +57,24 @@ void Chunk::add(std::string_view path) {
     window_.names[name_bytes_++] = '\0';
 }
 
-void Chunk::add_deep(std::string_view path) {
-    deep_path_ = path;
-    window_.count = 1;
+bool Chunk::start_from(const std::shared_ptr<const Anchor>& anchor) {
+    if (anchor == anchor_) return true;
+    full_ = size() > 0;
+    if (full_) return false;
+    anchor_ = anchor;
+    window_.directory = anchor ? anchor->descriptor.get() : AT_FDCWD;
+    return true;
 }
 
-std::string_view Chunk::path(unsigned index) const {
-    if (!deep_path_.empty()) return deep_path_;
-    return &window_.names[window_.items[index].name];
+void Chunk::append_path(unsigned index, std::string& text) {
+    if (anchor_) {
+        if (anchor_path_.empty()) {
+            anchor_path_ = anchor_->directory->path();
+            walk::append_component(anchor_path_, "");
+        }
+        text += anchor_path_;
+    }
+    text += name(index);
 }
 
 void Chunk::add_doubtful(std::string_view path, std::vector<std::string_view> plainer) {
@@ -73,7 +88,7 @@ void Chunk::add_doubtful(std::string_view path, std::vector<std::string_view> pl
 // Not done when the line is read, so that threads do not queue for the list meanwhile.
 void Chunk::settle_doubts() {
     for (const Doubt& doubt : doubts_) {
-        if (exists(path(doubt.index))) continue;
+        if (exists(name(doubt.index))) continue;
         const std::string_view meant =
             *std::find_if(doubt.plainer.begin(), doubt.plainer.end() - 1, exists);
         const auto start = static_cast<uint32_t>(meant.data() - window_.names);
@@ -85,27 +100,7 @@ void Chunk::settle_doubts() {
     window_.count = static_cast<uint32_t>(end - window_.items);
 }
 
-// The kernel takes less than PATH_MAX bytes at a time, so this walks to the last stretch.
-void Chunk::scan_deep() {
-    std::string_view rest = deep_path_;
-    UniqueFd directory;
-    while (rest.size() >= PATH_MAX) {
-        const std::string stretch(rest.substr(0, rest.rfind('/', PATH_MAX - 1)));
-        const int fd = openat(window_.directory, stretch.c_str(), O_PATH | O_CLOEXEC);
-        if (fd < 0) {
-            window_.items[0].result = -errno;
-            return;
-        }
-        directory.reset(window_.directory = fd);
-        rest.remove_prefix(std::min(rest.find_first_not_of('/', stretch.size()), rest.size()));
-    }
-    window_.count = 0;
-    add(rest);
-    runner_.run();
-}
-
 void Chunk::scan() {
-    if (!deep_path_.empty()) return scan_deep();
     if (!doubts_.empty()) settle_doubts();
     if (size() > 0) runner_.run();
 }

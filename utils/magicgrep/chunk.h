@@ -6,6 +6,7 @@
 
 #include "bpf/magic.h"
 #include "common/run/runner.h"
+#include "utils/magicgrep/anchors.h"
 
 namespace ac::magicgrep {
 
@@ -18,14 +19,20 @@ struct Problem {
 // The paths of one job, in a runner's window.
 class Chunk {
   public:
-    Chunk(Runner& runner, const magic_rules& rules, unsigned capacity);
+    struct Limits {
+        unsigned paths;
+        unsigned open_files;
+        magic_opens opens;
+    };
+
+    Chunk(Runner& runner, const magic_rules& rules, const Limits& limits);
 
     void clear();
     // Whether any path, which is shorter than PATH_MAX, would fit.
     bool has_room() const;
     void add(std::string_view path);
-    // A path of any length, into an empty chunk, which it fills.
-    void add_deep(std::string_view path);
+    // Makes the paths start from ANCHOR. If it has others already, it is full instead.
+    bool start_from(const std::shared_ptr<const Anchor>& anchor);
     // A line that stands for PATH only if a file has that very name; otherwise for the first of
     // PLAINER, which are parts of it, that one has, or else for the last. An empty one drops it.
     void add_doubtful(std::string_view path, std::vector<std::string_view> plainer);
@@ -36,7 +43,7 @@ class Chunk {
     void scan();
 
     unsigned size() const { return window_.count; }
-    std::string_view path(unsigned index) const;
+    void append_path(unsigned index, std::string& text);
     // A magic_verdict or a negative errno.
     int result(unsigned index) const { return window_.items[index].result; }
     const std::optional<Problem>& problem() const { return problem_; }
@@ -47,15 +54,17 @@ class Chunk {
         std::vector<std::string_view> plainer;  // in the window
     };
 
+    const char* name(unsigned index) const { return &window_.names[window_.items[index].name]; }
     void settle_doubts();
-    void scan_deep();
 
     Runner& runner_;
     magic_window& window_;
     unsigned capacity_;
     unsigned name_bytes_ = 0;
     std::vector<Doubt> doubts_;
-    std::string deep_path_;
+    bool full_ = false;
+    std::shared_ptr<const Anchor> anchor_;
+    std::string anchor_path_;  // once it is needed
     std::optional<Problem> problem_;
 };
 

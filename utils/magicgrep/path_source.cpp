@@ -3,7 +3,7 @@
 #include <dirent.h>
 
 #include <algorithm>
-#include <climits>
+#include <system_error>
 
 #include "common/format/quote.h"
 #include "common/walk/job.h"
@@ -23,14 +23,6 @@ bool has_files(const Settings& settings) {
     return !std::ranges::all_of(settings.operands, is_list);
 }
 
-// Whatever is wrong with an operand, or with an entry of unknown type, the scan will say.
-bool is_to_be_scanned(const Traversal& traversal) {
-    const walk::Entry& entry = traversal.entry();
-    if (S_ISDIR(entry.mode)) return false;
-    return traversal.depth() == 0 || entry.error != 0 || entry.type == DT_REG ||
-           S_ISREG(entry.mode);
-}
-
 }  // namespace
 
 std::vector<const JobKind*> PathSource::jobs_for(const Settings& settings) {
@@ -39,12 +31,16 @@ std::vector<const JobKind*> PathSource::jobs_for(const Settings& settings) {
 }
 
 PathSource::PathSource(const Settings& settings, Engine& engine, unsigned scanner_descriptors)
-    : delimiter_(settings.delimiter), operands_(settings.operands) {
+    : delimiter_(settings.delimiter),
+      devices_(settings.opens == MAGIC_BLOCK_DEVICES_TOO),
+      no_messages_(settings.no_messages),
+      operands_(settings.operands) {
     if (!has_files(settings)) return;
     const walk::Request request = {
         .stat_types = 0, .stat_mask = STATX_TYPE | STATX_INO, .order = walk::Order::as_read};
     const unsigned threads = std::max(engine.threads() / scanners_per_walker, 1U);
-    traversal_.emplace(walker_.emplace(engine, request, threads, scanner_descriptors));
+    traversal_.emplace(
+        walker_.emplace(engine, request, threads, scanner_descriptors + Anchors::max_descriptors));
 }
 
 void PathSource::fill(Chunk& chunk) {
@@ -69,30 +65,58 @@ void PathSource::fill(Chunk& chunk) {
 }
 
 bool PathSource::fill_from_list(Chunk& chunk) {
+    if (!chunk.start_from(nullptr)) return true;
     if (!list_) list_.emplace(delimiter_);
     return list_->fill(chunk);
 }
 
 bool PathSource::fill_from_walk(Chunk& chunk) {
-    const std::string& path = traversal_->path();
     while (chunk.has_room()) {
-        if (deep_path_waits_) {
-            if (!chunk.empty()) break;
-            chunk.add_deep(path);
-            deep_path_waits_ = false;
+        if (next_file_) {
+            if (!chunk.start_from(next_file_->anchor)) break;
+            chunk.add(next_file_->rest);
+            next_file_.reset();
             continue;
         }
         const Traversal::Event event = traversal_->next();
         if (event == Traversal::Event::end) return false;
-        if (event == Traversal::Event::leave) {
-            const int error = traversal_->contents().error;
-            if (error != 0) chunk.end_with({with_cause(quote_if_needed(path), error)});
-        } else if (is_to_be_scanned(*traversal_)) {
-            deep_path_waits_ = path.size() >= PATH_MAX;
-            if (!deep_path_waits_) chunk.add(path);
+        if (event == Traversal::Event::entry) {
+            take_entry(chunk);
+        } else if (const int error = traversal_->contents().error) {
+            report(chunk, error);
         }
     }
     return true;
+}
+
+void PathSource::take_entry(Chunk& chunk) {
+    const walk::Entry& entry = traversal_->entry();
+    const size_t depth = traversal_->depth();
+    const unsigned type = (entry.flags & WALK_HAS_STATUS) != 0 ? IFTODT(entry.mode) : entry.type;
+    if (entry.error != 0) {
+        report(chunk, entry.error);
+    } else if (traversal_->cycle() != Traversal::Cycle::none) {
+        report(chunk, "recursive directory loop");
+    } else if (type == DT_DIR) {
+        anchors_.enter(traversal_->path(), depth);
+    } else if (type == DT_REG || (devices_ && type == DT_BLK)) {
+        Anchors::Route route = anchors_.route_to(traversal_->path(), depth);
+        if (route.error != 0) return report(chunk, route.error);
+        next_file_ = std::move(route);
+    } else if (depth == 0) {
+        report(chunk, type == DT_BLK ? "is a block device; to read it, use --devices"
+                                     : "not a regular file");
+    }
+}
+
+void PathSource::report(Chunk& chunk, int error) const {
+    report(chunk, std::generic_category().message(error));
+}
+
+// Quoting takes time in proportion to the depth, so it is not done for nothing.
+void PathSource::report(Chunk& chunk, std::string_view cause) const {
+    chunk.end_with(
+        {no_messages_ ? "" : (quote_if_needed(traversal_->path()) + ": ").append(cause)});
 }
 
 }  // namespace ac::magicgrep

@@ -23,14 +23,20 @@ class PathSource {
     // Both return false when their source is used up.
     bool fill_from_list(Chunk& chunk);
     bool fill_from_walk(Chunk& chunk);
+    void take_entry(Chunk& chunk);
+    void report(Chunk& chunk, int error) const;
+    void report(Chunk& chunk, std::string_view cause) const;
 
     char delimiter_;
+    bool devices_;
+    bool no_messages_;
     std::span<const std::string_view> operands_;
     std::optional<PathList> list_;
     std::optional<walk::Walker> walker_;
     std::optional<walk::Traversal> traversal_;
+    Anchors anchors_;
     bool walking_ = false;
-    bool deep_path_waits_ = false;
+    std::optional<Anchors::Route> next_file_;  // which was for another chunk
 };
 
 }  // namespace ac::magicgrep

@@ -13,39 +13,64 @@ namespace {
 
 constexpr size_t word_bytes = sizeof(magic_word::value);
 
-// Appends a pattern's words, to be tried AT bytes into what was read.
-void add_words(magic_rules& rules, magic_patterns& list, const Signature& signature, uint64_t at) {
+// Appends a row of words, to be tried AT bytes into what was read.
+void add_row(magic_rules& rules, magic_patterns& list, const Signature& signature, uint64_t at) {
+    const uint32_t first = list.end;
     const size_t size = signature.bytes.size();
-    const size_t next = list.end + std::max<size_t>((size + word_bytes - 1) / word_bytes, 1);
-    if (next > MAGIC_MAX_WORDS) {
-        throw Error(fmt::format("too many patterns: they may fill {} words of {} bytes",
-                                int{MAGIC_MAX_WORDS}, word_bytes));
-    }
     const std::string mask = signature.mask.empty() ? std::string(size, '\xff') : signature.mask;
-    for (size_t start = 0; list.end < next; start += word_bytes) {
+    for (size_t start = 0; start == 0 || start < size; start += word_bytes) {
         magic_word word{};
         const size_t length = mask.copy(reinterpret_cast<char*>(&word.mask), word_bytes, start);
+        if (start > 0 && word.mask == 0) continue;
+        if (list.end == MAGIC_MAX_WORDS) {
+            throw Error(fmt::format("too many patterns: they may fill {} words of {} bytes",
+                                    int{MAGIC_MAX_WORDS}, word_bytes));
+        }
         signature.bytes.copy(reinterpret_cast<char*>(&word.value), word_bytes, start);
         word.value &= word.mask;
         word.at = static_cast<uint16_t>(at + start);
         word.end = static_cast<uint16_t>(at + start + length);
-        word.next = static_cast<uint32_t>(next);
         rules.words[list.end++] = word;
+    }
+    for (uint32_t index = first; index < list.end; index++) {
+        rules.words[index].next = static_cast<uint16_t>(list.end);
     }
 }
 
-// The span that can hold a signature. They come in the order of their offsets.
+void add_words(magic_rules& rules, magic_patterns& list, const Signature& signature, uint64_t at) {
+    const uint32_t first = list.end;
+    for (const Signature& exception : signature.exceptions) add_row(rules, list, exception, at);
+    const uint32_t end_of_exceptions = list.end;
+    add_row(rules, list, signature, at);
+    for (uint32_t index = first; index < end_of_exceptions; index++) {
+        rules.words[index].skip = static_cast<uint16_t>(list.end);
+    }
+}
+
+void add_span(magic_rules& rules, uint64_t offset, uint32_t length, uint32_t next_word) {
+    if (rules.span_count == MAGIC_MAX_SPANS) throw Error("the patterns lie too far apart");
+    rules.spans[rules.span_count++] = {
+        static_cast<int64_t>(offset), length, {next_word, next_word}};
+}
+
+// The span that can hold a signature. They come in the order of their offsets, the wrapped last.
 magic_span& span_for(magic_rules& rules, const Signature& signature, uint32_t next_word) {
-    const size_t size = signature.bytes.size();
+    size_t size = signature.bytes.size();
+    for (const Signature& one : signature.exceptions) size = std::max(size, one.bytes.size());
     if (size > MAGIC_SPAN_BYTES) {
         throw Error(fmt::format("a pattern of {} bytes is too long: the most is {}", size,
                                 int{MAGIC_SPAN_BYTES}));
     }
-    if (rules.span_count == 0 ||
-        signature.offset + size - rules.spans[rules.span_count - 1].offset > MAGIC_SPAN_BYTES) {
-        if (rules.span_count == MAGIC_MAX_SPANS) throw Error("the patterns lie too far apart");
-        rules.spans[rules.span_count++] = {
-            static_cast<int64_t>(signature.offset), 0, {next_word, next_word}};
+    if (signature.wrapped) {
+        if (rules.wrapped_span == 0) {
+            rules.wrapped_span = rules.span_count;
+            rules.spans[0].length = std::max<uint32_t>(rules.spans[0].length, MAGIC_WRAPPER_BYTES);
+            add_span(rules, 0, MAGIC_WRAPPER_BYTES, next_word);
+        }
+    } else if (rules.span_count == 0 ||
+               signature.offset + size - rules.spans[rules.span_count - 1].offset >
+                   MAGIC_SPAN_BYTES) {
+        add_span(rules, signature.offset, 0, next_word);
     }
     magic_span& span = rules.spans[rules.span_count - 1];
     span.length =
@@ -77,7 +102,7 @@ std::string parse_hex(std::string_view text) {
 }
 
 void compile(const Patterns& patterns, magic_rules& rules) {
-    rules.span_count = 0;
+    rules.span_count = rules.wrapped_span = 0;
     rules.interpreters = {0, 0};
     for (std::string name : patterns.interpreters) {
         // The matcher ends the name that it found with a NUL; without that, a pattern is a prefix.
@@ -90,15 +115,14 @@ void compile(const Patterns& patterns, magic_rules& rules) {
         add_words(rules, rules.interpreters, {0, name, ""}, 0);
     }
     uint32_t next_word = rules.interpreters.end;
-    if (!patterns.interpreters.empty()) {
-        rules.spans[rules.span_count++] = {0, MAGIC_LINE_BYTES, {next_word, next_word}};
-    }
+    if (!patterns.interpreters.empty()) add_span(rules, 0, MAGIC_LINE_BYTES, next_word);
 
     std::vector<Signature> signatures = patterns.signatures;
     for (const std::string& bytes : patterns.at_offset) {
         signatures.push_back({patterns.offset, bytes, ""});
     }
-    std::ranges::stable_sort(signatures, {}, &Signature::offset);
+    std::ranges::stable_sort(
+        signatures, {}, [](const Signature& one) { return std::pair(one.wrapped, one.offset); });
     for (const Signature& signature : signatures) {
         magic_span& span = span_for(rules, signature, next_word);
         add_words(rules, span.patterns, signature, signature.offset - span.offset);

@@ -15,6 +15,11 @@ struct Signature {
     uint64_t offset = 0;
     std::string bytes;
     std::string mask;  // the bits that count, a byte for each; empty for all
+    // A file that holds one of these does not match. They have the same offset.
+    std::vector<Signature> exceptions;
+    // The bytes come straight after an ID3 tag or skippable frames. It needs a signature at offset
+    // 0 beside it.
+    bool wrapped = false;
 };
 
 struct Patterns {

@@ -5,6 +5,7 @@
 #include "bpf/magic_match.h"
 #include "common/io/diagnostics.h"
 #include "tests/support/random_tree.h"
+#include "utils/magicgrep/file_types.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -80,6 +81,20 @@ TEST(Patterns, AnInterpreterIsNotJudgedByHalfItsName) {
     EXPECT_TRUE(judge({.interpreters = {"sh"}}, "#!/usr/bin/env sh", 1).match);
     const std::string cut = "#!/" + std::string(MAGIC_LINE_BYTES - 6, 'x') + "/shell\n";
     EXPECT_FALSE(judge({.interpreters = {"sh"}}, cut).match);
+}
+
+TEST(Patterns, ExceptionsAndWrappersHoldWhateverTheReadsBring) {
+    using namespace std::string_literals;
+    Patterns patterns;
+    for (const char* type : {"ar", "zstd", "iso"}) add_signatures(type, patterns.signatures);
+    const std::string skippable = "P*M\x18\3\0\0\0abc"s;
+    for (const size_t step : {1, 3, 9, 100}) {
+        EXPECT_TRUE(judge(patterns, "!<arch>\n", step).match);
+        EXPECT_TRUE(judge(patterns, "!<arch>\ndebian.o/       ", step).match);
+        EXPECT_FALSE(judge(patterns, "!<arch>\ndebian-binary   ", step).match);
+        EXPECT_TRUE(judge(patterns, skippable + skippable + "(\xb5/\xfd", step).match);
+        EXPECT_FALSE(judge(patterns, skippable + "!<arch>\n", step).match);
+    }
 }
 
 TEST(Patterns, TheLimitsAreErrors) {

@@ -7,14 +7,10 @@
 #include <cstdio>
 
 #include "bpf/magic_match.h"
-#include "common/io/descriptors.h"
+#include "bpf/magic_open.h"
 
 namespace ac::magicgrep {
 namespace {
-
-int open_file(int directory, const char* path, Counts& counts) {
-    return uninterrupted([&] { return counts.plain(openat(directory, path, MAGIC_OPEN_FLAGS)); });
-}
 
 // Seeking past the largest file that the file system could hold finds nothing, as pread would.
 long failed_seek() { return errno == EINVAL ? 0 : -errno; }
@@ -32,9 +28,9 @@ int match(magic_window& window, const ReadAt& read_at) {
 
 // Counts the library's calls, each of which makes at least one system call.
 int scan_stream(magic_window& window, const char* path, Counts& counts) {
-    // fopen cannot ask for O_NONBLOCK.
-    const int fd = open_file(window.directory, path, counts);
-    if (fd < 0) return -errno;
+    // fopen would open any file.
+    const int fd = open_file(window, window.directory, path, counts);
+    if (fd < 0) return magic_unopened(fd);
     FILE* stream = counts.plain(fdopen(fd, "r"));
     if (stream == nullptr) throw std::bad_alloc();
     const int result = match(window, [&](const magic_read& wanted) -> long {
@@ -58,9 +54,18 @@ void scan_each(void* memory, Counts& counts) {
 
 }  // namespace
 
+int open_file(magic_window& window, int directory, const char* path, Counts& counts) {
+    ac_run run = {.window = &window, .address = reinterpret_cast<__u64>(&window)};
+    long fd = -EINTR;
+    while (fd == -EINTR) fd = magic_open(&run, directory, path, window.opens);
+    counts.transitions += run.calls;
+    counts.kernel_calls += run.calls;
+    return static_cast<int>(fd);
+}
+
 int scan_file(magic_window& window, const char* path, Counts& counts) {
-    const int fd = open_file(window.directory, path, counts);
-    if (fd < 0) return -errno;
+    const int fd = open_file(window, window.directory, path, counts);
+    if (fd < 0) return magic_unopened(fd);
     const int result = match(window, [&](const magic_read& wanted) -> long {
         if (counts.plain(lseek(fd, wanted.offset, SEEK_SET)) < 0) return failed_seek();
         const ssize_t got = counts.plain(read(fd, wanted.into, wanted.count));

@@ -2,33 +2,29 @@
 // descriptors, which skip the descriptor table, and read until each has its verdict. Opening into a
 // slot closes what was there. The opens start from a directory that the batch shares.
 //
-// io_uring reads from a FIFO or a terminal where pread refuses, and waits despite O_NONBLOCK. So
-// the open asks for a regular file. Where the kernel lacks that flag, the guard is one more round,
-// of fadvise, which fails on a FIFO. A terminal passes that, so paths under /dev and /proc never
-// enter the ring, and a read that is stuck all the same is cancelled. Any file with a surprise gets
-// plain system calls, whose word is final.
+// The opens ask for a regular file. Where the kernel lacks that flag, plain system calls open the
+// files, into ordinary descriptors, and the ring reads and closes them. Any file with a surprise
+// gets plain system calls throughout, whose word is final.
 #include <fcntl.h>
 #include <linux/openat2.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string_view>
 
 #include "bpf/magic_match.h"
+#include "bpf/magic_open.h"
 #include "common/run/ring.h"
 #include "common/run/window.h"
-#include "utils/magicgrep/regular_only.h"
 #include "utils/magicgrep/scan_job.h"
 #include "utils/magicgrep/shortcut.h"
 
 namespace ac::magicgrep {
 namespace {
 
-// With more, the open files no longer fit in the processor's cache from one round to the next.
-constexpr unsigned batch_size = 48;
-
 // With fewer files, opening their directory costs more than it saves.
-constexpr size_t least_for_shortcut = 12;
+constexpr size_t min_for_shortcut = 12;
 
 // A read up to this size lands in a registered buffer, which the kernel need not check each time.
 // All of them fit in one page, because it counts against RLIMIT_MEMLOCK, as the rings do.
@@ -37,20 +33,13 @@ constexpr size_t short_read = 64;
 // An item's result while it waits for plain system calls.
 constexpr int ask_plainly = MAGIC_MORE + 1;
 
-bool may_be_terminal(const char* name) {
+// Some regular files there are streams, such as trace_pipe. pread refuses those, but io_uring takes
+// their bytes, or waits for some despite O_NONBLOCK. A read that is stuck all the same is
+// cancelled.
+bool may_be_stream(const char* name) {
     if (name[0] != '/') return false;
     const std::string_view path = name;
-    return path.starts_with("/dev/") ? !path.starts_with("/dev/shm/") : path.starts_with("/proc/");
-}
-
-open_how how_to_open(Ring& ring) {
-    open_how how = {.flags = (MAGIC_OPEN_FLAGS & ~O_CLOEXEC) | regular_only};
-    Counts start_up;
-    io_uring_prep_openat2_direct(ring.add(0), AT_FDCWD, "/", &how, 0);
-    ring.complete(start_up, [&](unsigned, int result) {
-        if (result != -wrong_file_type) how.flags &= ~regular_only;
-    });
-    return how;
+    return path.starts_with("/sys/") || path.starts_with("/proc/");
 }
 
 class UringScanner : public UringExecutor {
@@ -67,21 +56,31 @@ class UringScanner : public UringExecutor {
     }
 
   private:
-    void scan_in_ring(const magic_window& window, std::span<magic_item> items, Counts& counts) {
-        const size_t slots = std::min<size_t>(items.size(), ring_.slots());
+    void scan_in_ring(magic_window& window, std::span<magic_item> items, Counts& counts) {
+        size_t slots = std::min<size_t>(items.size(), ring_.slots());
+        if (!direct_) slots = std::min<size_t>(slots, std::max(window.max_files, 1U));
         Shortcut shortcut(window.directory);
         for (size_t done = 0; done < items.size(); done += slots) {
             const auto batch = items.subspan(done, std::min(slots, items.size() - done));
-            if (batch.size() >= least_for_shortcut) {
+            if (batch.size() >= min_for_shortcut) {
                 shortcut.move_above(&window.names[batch.front().name],
                                     &window.names[batch.back().name], counts);
             }
             open_batch(window, batch, shortcut, counts);
             read_batch(window.rules, batch, counts);
+            if (!direct_) close_descriptors(batch.size(), counts);
         }
+        if (!direct_) return;
         // Nothing stays open while we wait for more paths.
         for (unsigned slot = 0; slot < slots; slot++) {
             io_uring_prep_close_direct(ring_.add(slot), slot);
+        }
+        ring_.complete(counts, [](unsigned, int) {});
+    }
+
+    void close_descriptors(size_t count, Counts& counts) {
+        for (unsigned slot = 0; slot < count; slot++) {
+            if (descriptors_[slot] >= 0) io_uring_prep_close(ring_.add(slot), descriptors_[slot]);
         }
         ring_.complete(counts, [](unsigned, int) {});
     }
@@ -93,50 +92,51 @@ class UringScanner : public UringExecutor {
         for (unsigned slot = 0; slot < items.size(); slot++) {
             if (items[slot].result != MAGIC_MORE) continue;
             io_uring_sqe* request = ring_.add(slot);
-            prepare(request, static_cast<int>(slot));
-            request->flags |= IOSQE_FIXED_FILE;
+            prepare(request, slot, direct_ ? static_cast<int>(slot) : descriptors_[slot]);
+            if (direct_) request->flags |= IOSQE_FIXED_FILE;
             any = true;
         }
         return any;
     }
 
-    void open_batch(const magic_window& window, std::span<magic_item> items,
-                    const Shortcut& shortcut, Counts& counts) {
-        const auto go_on_if_done = [&](unsigned slot, int result) {
-            items[slot].result = result < 0 ? ask_plainly : MAGIC_MORE;
+    void open_batch(magic_window& window, std::span<magic_item> items, const Shortcut& shortcut,
+                    Counts& counts) {
+        const auto take_open = [&](unsigned slot, int result) {
+            if (result >= 0) {
+                items[slot].result = MAGIC_MORE;
+            } else if (result == -ANYCALL_EFTYPE && window.opens == MAGIC_REGULAR_FILES) {
+                items[slot].result = MAGIC_MISS;
+            }
         };
         for (unsigned slot = 0; slot < items.size(); slot++) {
             const char* path = &window.names[items[slot].name];
             items[slot].result = ask_plainly;
-            if (may_be_terminal(path)) continue;
+            descriptors_[slot] = -1;
+            if (may_be_stream(path)) continue;
             const auto [directory, rest] = shortcut.route_to(path);
-            io_uring_prep_openat2_direct(ring_.add(slot), directory, rest, &how_, slot);
+            if (direct_) {
+                io_uring_prep_openat2_direct(ring_.add(slot), directory, rest, &how_, slot);
+            } else {
+                take_open(slot, descriptors_[slot] = open_file(window, directory, rest, counts));
+            }
         }
-        ring_.complete(counts, go_on_if_done);
-
-        if ((how_.flags & regular_only) == 0) {
-            add_for_undecided(items, [](io_uring_sqe* request, int slot) {
-                io_uring_prep_fadvise(request, slot, 0, 0, POSIX_FADV_RANDOM);
-            });
-            ring_.complete(counts, go_on_if_done);
-        }
+        ring_.complete(counts, take_open);
     }
 
     void read_batch(const magic_rules& rules, std::span<magic_item> items, Counts& counts) {
         for (unsigned slot = 0; slot < items.size(); slot++) magic_start(&file(slot));
-        const auto prepare_read = [&](io_uring_sqe* request, int slot) {
+        const auto prepare_read = [&](io_uring_sqe* request, unsigned slot, int fd) {
             const magic_read read = magic_next_read(&rules, &file(slot));
             if (lands(read)) {
-                io_uring_prep_read_fixed(request, slot, landing(slot), read.count, read.offset, 0);
+                io_uring_prep_read_fixed(request, fd, landing(slot), read.count, read.offset, 0);
             } else {
-                io_uring_prep_read(request, slot, read.into, read.count, read.offset);
+                io_uring_prep_read(request, fd, read.into, read.count, read.offset);
             }
         };
         const auto take_bytes = [&](unsigned slot, int count) {
             const magic_read read = magic_next_read(&rules, &file(slot));
             if (count > 0 && lands(read)) std::copy_n(landing(slot), count, read.into);
-            const bool surprise = count < 0 && count != -EISDIR;
-            items[slot].result = surprise ? ask_plainly : magic_take(&rules, &file(slot), count);
+            items[slot].result = count < 0 ? ask_plainly : magic_take(&rules, &file(slot), count);
         };
         while (add_for_undecided(items, prepare_read)) ring_.complete(counts, take_bytes, true);
     }
@@ -145,11 +145,14 @@ class UringScanner : public UringExecutor {
     __u8* landing(size_t slot) { return static_cast<__u8*>(landings_.data()) + slot * short_read; }
     bool lands(const magic_read& read) const { return has_landings_ && read.count <= short_read; }
 
-    Window files_{batch_size * sizeof(magic_file)};
-    Window landings_{batch_size * short_read};
-    Ring ring_{batch_size};
+    Window files_{ring_batch_size * sizeof(magic_file)};
+    Window landings_{ring_batch_size * short_read};
+    Ring ring_{ring_batch_size};
     const bool has_landings_ = ring_.register_buffer(landings_);
-    open_how how_ = how_to_open(ring_);
+    // A kernel that does not know the flag refuses the open, in the ring as outside it.
+    const bool direct_ = ac_has_openat2_regular();
+    open_how how_ = {.flags = (MAGIC_OPEN_FLAGS & ~O_CLOEXEC) | AC_OPENAT2_REGULAR};
+    std::array<int, ring_batch_size> descriptors_{};
 };
 
 }  // namespace

@@ -15,8 +15,9 @@
 namespace ac::magicgrep {
 namespace {
 
-// A ring, the file being read, and a directory on the way to it.
-constexpr unsigned descriptors_per_thread = 3;
+// A ring, an anchor, and the file being read, which takes two while it is opened.
+constexpr unsigned min_descriptors_per_thread = 4;
+constexpr unsigned max_descriptors_per_thread = min_descriptors_per_thread + ring_batch_size;
 // How many chunks may be finished and waiting behind a slow one.
 constexpr unsigned backlog = 32;
 
@@ -34,10 +35,16 @@ std::unique_ptr<magic_rules> compiled(const Patterns& patterns) {
     return rules;
 }
 
+struct Shares {
+    unsigned threads;
+    unsigned descriptors;  // for each
+};
+
 // As many threads as half of the spare descriptors can serve. The rest are the walker's.
-unsigned affordable(unsigned threads) {
-    constexpr unsigned cost = 2 * descriptors_per_thread;
-    return std::max(spare_descriptors(threads * cost) / cost, 1U);
+Shares affordable(unsigned threads) {
+    const unsigned half = spare_descriptors(2 * threads * max_descriptors_per_thread) / 2;
+    threads = std::clamp(half / min_descriptors_per_thread, 1U, threads);
+    return {threads, std::max(half / threads, min_descriptors_per_thread)};
 }
 
 class Search {
@@ -61,7 +68,8 @@ class Search {
 
   private:
     void work(Runner& runner) {
-        Chunk chunk(runner, *rules_, settings_.chunk);
+        const unsigned open_files = shares_.descriptors - min_descriptors_per_thread;
+        Chunk chunk(runner, *rules_, {settings_.chunk, open_files, settings_.opens});
         while (const auto ticket = take_paths(chunk)) {
             const bool watch = may_want_more_threads(chunk);
             if (watch) has_waited_for_storage();
@@ -76,7 +84,7 @@ class Search {
 
     // Asking costs two system calls, which a small chunk would feel.
     bool may_want_more_threads(const Chunk& chunk) const {
-        return chunk.size() >= 64 && threads_ > engine_.threads() && !has_waited_;
+        return chunk.size() >= 64 && shares_.threads > engine_.threads() && !has_waited_;
     }
 
     // Returns the chunk's place in the order, or nothing at the end of the input.
@@ -89,18 +97,22 @@ class Search {
         return next_ticket_++;
     }
 
-    Findings findings_of(const Chunk& chunk) const {
+    Findings findings_of(Chunk& chunk) const {
         Findings found;
         for (unsigned index = 0; index < chunk.size(); index++) {
             const int result = chunk.result(index);
             found.items++;
             if (result < 0) {
-                const Problem problem = {with_cause(quote_if_needed(chunk.path(index)), -result)};
+                std::string path;
+                if (!settings_.no_messages) chunk.append_path(index, path);
+                const Problem problem = {with_cause(quote_if_needed(path), -result)};
                 found.problems.emplace_back(found.text.size(), problem);
             } else if ((result == MAGIC_MATCH) != settings_.invert) {
                 found.selected++;
                 if (settings_.quiet) return found;
-                if (!settings_.count) found.text.append(chunk.path(index)) += settings_.delimiter;
+                if (settings_.count) continue;
+                chunk.append_path(index, found.text);
+                found.text += settings_.delimiter;
             }
         }
         if (chunk.problem()) found.problems.emplace_back(found.text.size(), *chunk.problem());
@@ -133,11 +145,11 @@ class Search {
     const std::unique_ptr<magic_rules> rules_ = compiled(settings_.patterns);
     Engine engine_{settings_.run, PathSource::jobs_for(settings_)};
     const std::unique_ptr<Runner> runner_ = engine_.runner(scan_job);
-    const unsigned threads_ = affordable(engine_.threads_when_waiting(engine_.threads()));
+    const Shares shares_ = affordable(engine_.threads_when_waiting(engine_.threads()));
     std::atomic<bool> has_waited_ = false;
 
     std::mutex input_mutex_;
-    PathSource source_{settings_, engine_, threads_* descriptors_per_thread};
+    PathSource source_{settings_, engine_, shares_.threads* shares_.descriptors};
     uint64_t next_ticket_ = 0;
 
     InOrder<Findings> in_order_{backlog, [this](const Findings& found) { print(found); }};
@@ -146,7 +158,7 @@ class Search {
     uint64_t selected_ = 0;
     bool trouble_ = false;
 
-    Crew crew_{engine_, scan_job, threads_ - 1, [this](Runner& own) { work(own); }};
+    Crew crew_{engine_, scan_job, shares_.threads - 1, [this](Runner& own) { work(own); }};
 };
 
 }  // namespace

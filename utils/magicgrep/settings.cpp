@@ -19,7 +19,8 @@ constexpr About about = {
   find . -type f -print0 | magicgrep -0 --type png,jpeg | xargs -0 ls -l
   magicgrep --interpreter sh,bash /usr/bin)",
     .details = R"(With no FILE, or where FILE is -, paths are read from standard input, one a line.
-A FILE that is a directory stands for the regular files under it.
+A FILE that is a directory stands for the regular files under it. Only regular files are
+opened: any other FILE is an error, and any other path in the list does not match.
 Exit status is 0 if a path was selected, 1 if none was, and 2 after any error.
 )",
 };
@@ -70,6 +71,8 @@ Settings parse_settings(std::span<char*> arguments) {
     Options options(about);
     add_pattern_options(options, settings.patterns);
     options.flag("-0,--null", "paths end with NUL, in and out", [&] { settings.delimiter = '\0'; });
+    options.flag("--devices", "read block devices too",
+                 [&] { settings.opens = MAGIC_BLOCK_DEVICES_TOO; });
     options.flag("-v,--invert-match", "select the paths that do not match", settings.invert);
     options.flag("-c,--count", "print only how many paths were selected", settings.count);
     options.flag("-q,--quiet,--silent", "print nothing, and exit 0 at the first selected path",

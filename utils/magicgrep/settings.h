@@ -12,6 +12,7 @@ namespace ac::magicgrep {
 struct Settings {
     Patterns patterns;
     std::vector<std::string_view> operands;
+    magic_opens opens = MAGIC_REGULAR_FILES;
     char delimiter = '\n';
     bool invert = false;
     bool count = false;

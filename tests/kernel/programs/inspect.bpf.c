@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 #include "tests/kernel/programs/inspect.h"
 #include "bpf/anycall.h"
+#include "bpf/magic_open.h"
 
 AC_INLINE int step(struct ac_run* run, struct inspect_window* job) {
     struct statx* status = (struct statx*)job->status;
     if (job->fused) {
         job->stated =
             ac_fused_statx(run, job->dirfd, job->path, job->stat_flags, job->stat_mask, status);
-        job->opened = ac_fused_openat(run, job->open_dirfd, job->path, job->open_flags);
+        job->opened =
+            job->regular_only
+                ? ac_regular_openat(run, job->open_dirfd, job->path, job->open_flags, false)
+                : ac_fused_openat(run, job->open_dirfd, job->path, job->open_flags);
     } else {
         job->stated = ac_statx(run, job->dirfd, job->path, job->stat_flags, job->stat_mask, status);
         job->opened = ac_openat(run, job->open_dirfd, job->path, job->open_flags, 0);

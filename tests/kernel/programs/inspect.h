@@ -12,6 +12,7 @@ struct inspect_window {
     __u32 stat_mask;
     __s32 open_flags;
     __u32 leaves_open;
+    __u32 regular_only;  // for the fused open
     __u64 count;
     __s64 offset;
 
