@@ -15,7 +15,7 @@ begin() {
   PATH=$build/bin:$build/bench:$PATH
   if emulated; then
     # Starting a program from the host's files takes longer than some of the jobs.
-    mkdir "$work/bin" && cp "$build"/bin/* "$build"/bench/bare_* "$work/bin"
+    mkdir "$work/bin" && cp "$build"/bin/* "$build"/bench/{bare_*,paper_search} "$work/bin"
     PATH=$work/bin:$PATH
   fi
   unset ANYCALL_MODE ANYCALL_THREADS TAR_OPTIONS
