@@ -8,65 +8,68 @@
 
 #define KEEP(call) (*result++ = (__s32)(call))
 
+// A call that is made after all gives EBADF.
+enum { NO_FD = 1 << 30 };
+
 static const __u64 global[64] = {'.'};
 
 // Each of these takes text.
 AC_INLINE __s32* try_texts(struct ac_run* run, void* good, const char* bad, __s32* result) {
-    KEEP(ac_openat(run, -1, bad, O_RDONLY, 0));
-    KEEP(ac_fused_openat(run, -1, bad, O_RDONLY));
-    KEEP(ac_readlinkat(run, -1, bad, good, 8));
-    KEEP(ac_statx(run, -1, bad, AT_EMPTY_PATH, 0, good));
-    KEEP(ac_fused_statx(run, -1, bad, 0, 0, good));
-    KEEP(ac_listxattrat(run, -1, bad, 0, good, 8));
-    KEEP(ac_getxattrat(run, -1, bad, 0, good, good, 8, good));
-    KEEP(ac_getxattrat(run, -1, good, 0, bad, good, 8, good));
-    KEEP(ac_open_beneath(run, -1, bad, good));
-    KEEP(ac_mkdirat(run, -1, bad, 0));
-    KEEP(ac_mknodat(run, -1, bad, 0, 0));
-    KEEP(ac_symlinkat(run, bad, -1, good));
-    KEEP(ac_symlinkat(run, good, -1, bad));
-    KEEP(ac_linkat(run, -1, bad, -1, good));
-    KEEP(ac_linkat(run, -1, good, -1, bad));
-    KEEP(ac_unlinkat(run, -1, bad, 0));
-    KEEP(ac_renameat(run, -1, bad, -1, good, 0));
-    KEEP(ac_renameat(run, -1, good, -1, bad, 0));
-    KEEP(ac_fsetxattr(run, -1, bad, 0, 0));
-    KEEP(ac_lchownat(run, -1, bad, 0, 0));
-    KEEP(ac_lchmodat(run, -1, bad, 0));
-    KEEP(ac_lutimensat(run, -1, bad, good));
+    KEEP(ac_openat(run, NO_FD, bad, O_RDONLY, 0));
+    KEEP(ac_fused_openat(run, NO_FD, bad, O_RDONLY));
+    KEEP(ac_readlinkat(run, NO_FD, bad, good, 8));
+    KEEP(ac_statx(run, NO_FD, bad, AT_EMPTY_PATH, 0, good));
+    KEEP(ac_fused_statx(run, NO_FD, bad, 0, 0, good));
+    KEEP(ac_listxattrat(run, NO_FD, bad, 0, good, 8));
+    KEEP(ac_getxattrat(run, NO_FD, bad, 0, good, good, 8, good));
+    KEEP(ac_getxattrat(run, NO_FD, good, 0, bad, good, 8, good));
+    KEEP(ac_open_beneath(run, NO_FD, bad, good));
+    KEEP(ac_mkdirat(run, NO_FD, bad, 0));
+    KEEP(ac_mknodat(run, NO_FD, bad, 0, 0));
+    KEEP(ac_symlinkat(run, bad, NO_FD, good));
+    KEEP(ac_symlinkat(run, good, NO_FD, bad));
+    KEEP(ac_linkat(run, NO_FD, bad, NO_FD, good));
+    KEEP(ac_linkat(run, NO_FD, good, NO_FD, bad));
+    KEEP(ac_unlinkat(run, NO_FD, bad, 0));
+    KEEP(ac_renameat(run, NO_FD, bad, NO_FD, good, 0));
+    KEEP(ac_renameat(run, NO_FD, good, NO_FD, bad, 0));
+    KEEP(ac_fsetxattr(run, NO_FD, bad, 0, 0));
+    KEEP(ac_lchownat(run, NO_FD, bad, 0, 0));
+    KEEP(ac_lchmodat(run, NO_FD, bad, 0));
+    KEEP(ac_lutimensat(run, NO_FD, bad, good));
     return result;
 }
 
 // Each of these takes SIZE bytes, or a structure of more than four.
 AC_INLINE __s32* try_buffers(struct ac_run* run, void* good, void* bad, __u32* size,
                              __s32* result) {
-    KEEP(ac_read(run, -1, bad, *size));
-    KEEP(ac_pread(run, -1, bad, *size, 0));
-    KEEP(ac_getdents(run, -1, bad, *size));
-    KEEP(ac_readlinkat(run, -1, good, bad, (int)*size));
-    KEEP(ac_statx(run, -1, good, 0, 0, bad));
-    KEEP(ac_fused_statx(run, -1, good, 0, 0, bad));
-    KEEP(ac_fstatx(run, -1, 0, bad));
-    KEEP(ac_listxattrat(run, -1, good, 0, bad, *size));
-    KEEP(ac_getxattrat(run, -1, good, 0, good, bad, *size, good));
-    KEEP(ac_getxattrat(run, -1, good, 0, good, good, *size, bad));
-    KEEP(ac_open_beneath(run, -1, good, bad));
-    KEEP(ac_write(run, -1, bad, *size));
-    KEEP(ac_copy_file_range(run, -1, bad, -1, 1));
-    KEEP(ac_sendfile(run, -1, bad, -1, 1));
-    KEEP(ac_futimens(run, -1, bad));
-    KEEP(ac_lutimensat(run, -1, good, bad));
-    KEEP(ac_bind(run, -1, bad, (int)*size));
-    KEEP(ac_connect(run, -1, bad, (int)*size));
-    KEEP(ac_getsockopt(run, -1, 0, 0, bad, size));
-    KEEP(ac_setsockopt(run, -1, 0, 0, bad, *size));
-    KEEP(ac_send(run, -1, bad, *size, 0));
-    KEEP(ac_recv(run, -1, bad, *size, 0));
-    KEEP(ac_sendmsg(run, -1, bad, 0));
+    KEEP(ac_read(run, NO_FD, bad, *size));
+    KEEP(ac_pread(run, NO_FD, bad, *size, 0));
+    KEEP(ac_getdents(run, NO_FD, bad, *size));
+    KEEP(ac_readlinkat(run, NO_FD, good, bad, (int)*size));
+    KEEP(ac_statx(run, NO_FD, good, 0, 0, bad));
+    KEEP(ac_fused_statx(run, NO_FD, good, 0, 0, bad));
+    KEEP(ac_fstatx(run, NO_FD, 0, bad));
+    KEEP(ac_listxattrat(run, NO_FD, good, 0, bad, *size));
+    KEEP(ac_getxattrat(run, NO_FD, good, 0, good, bad, *size, good));
+    KEEP(ac_getxattrat(run, NO_FD, good, 0, good, good, *size, bad));
+    KEEP(ac_open_beneath(run, NO_FD, good, bad));
+    KEEP(ac_write(run, NO_FD, bad, *size));
+    KEEP(ac_copy_file_range(run, NO_FD, bad, NO_FD, 1));
+    KEEP(ac_sendfile(run, NO_FD, bad, NO_FD, 1));
+    KEEP(ac_futimens(run, NO_FD, bad));
+    KEEP(ac_lutimensat(run, NO_FD, good, bad));
+    KEEP(ac_bind(run, NO_FD, bad, (int)*size));
+    KEEP(ac_connect(run, NO_FD, bad, (int)*size));
+    KEEP(ac_getsockopt(run, NO_FD, 0, 0, bad, size));
+    KEEP(ac_setsockopt(run, NO_FD, 0, 0, bad, *size));
+    KEEP(ac_send(run, NO_FD, bad, *size, 0));
+    KEEP(ac_recv(run, NO_FD, bad, *size, 0));
+    KEEP(ac_sendmsg(run, NO_FD, bad, 0));
     ac_set_message(run, bad, good, *size, NULL, 0);
-    KEEP(ac_recvmsg(run, -1, bad, 0));
+    KEEP(ac_recvmsg(run, NO_FD, bad, 0));
     // A null peer is no mistake, but then its size is.
-    KEEP(bad ? ac_accept(run, -1, bad, size, 0) : ac_accept(run, -1, good, bad, 0));
+    KEEP(bad ? ac_accept(run, NO_FD, bad, size, 0) : ac_accept(run, NO_FD, good, bad, 0));
     return result;
 }
 
@@ -83,8 +86,8 @@ AC_INLINE void try_messages(struct ac_run* run, struct strays_window* w, void* b
 AC_INLINE void try_stray(struct ac_run* run, struct strays_window* w, enum stray kind, void* bad) {
     __s32* result = try_texts(run, w->room, bad, w->results[kind]);
     result = try_buffers(run, w->room, bad, &w->size, result);
-    KEEP(ac_accept(run, -1, w->room, bad, 0));
-    KEEP(ac_getsockopt(run, -1, 0, 0, w->room, bad));
+    KEEP(ac_accept(run, NO_FD, w->room, bad, 0));
+    KEEP(ac_getsockopt(run, NO_FD, 0, 0, w->room, bad));
     w->addresses[kind] = ac_address(run, bad);
     try_messages(run, w, bad, w->messages[kind]);
 }
@@ -102,8 +105,8 @@ AC_INLINE int step(struct ac_run* run, struct strays_window* w) {
 
     char* near_end = &w->last[4];
     __s32* result = try_buffers(run, w->room, near_end, &w->size, w->overruns);
-    KEEP(ac_read(run, -1, near_end, 5));
-    KEEP(ac_read(run, -1, near_end, ~0ULL));
+    KEEP(ac_read(run, NO_FD, near_end, 5));
+    KEEP(ac_read(run, NO_FD, near_end, ~0ULL));
     try_messages(run, w, near_end, w->messages[STRAY_KINDS]);
     w->to_the_end = (__s32)ac_recv(run, w->socket, near_end, 4, MSG_DONTWAIT);
     return AC_DONE;

@@ -19,7 +19,9 @@ constexpr uint64_t max_buffered_bytes = 72 << 20;
 // A smaller block is not worth a thread.
 constexpr uint64_t min_buffered_block = 32 << 10;
 
-const uint8_t* bytes_of(const char* text) { return reinterpret_cast<const uint8_t*>(text); }
+const uint8_t* bytes_of(std::string_view text) {
+    return reinterpret_cast<const uint8_t*>(text.data());
+}
 
 class Xz final : public Liblzma {
   public:
@@ -37,7 +39,7 @@ class Xz final : public Liblzma {
         const std::string_view next = feed_.peek(magic::xz.size());
         if (next.empty()) return false;
         if (!magic::xz.starts_with(next)) fail_garbage();
-        check(lzma_stream_header_decode(&flags_, bytes_of(take(LZMA_STREAM_HEADER_SIZE).data())));
+        check(lzma_stream_header_decode(&flags_, bytes_of(take(LZMA_STREAM_HEADER_SIZE))));
         if (!lzma_check_is_supported(flags_.check)) check(LZMA_UNSUPPORTED_CHECK);
         index_ = lzma_index_hash_init(index_, nullptr);
         if (index_ == nullptr) fail_memory();
@@ -78,7 +80,7 @@ class Xz final : public Liblzma {
 
     // Of the block that comes next, or 0 if the index does.
     size_t header_size() const {
-        const uint8_t first = *bytes_of(feed_.data());
+        const auto first = static_cast<uint8_t>(*feed_.data());
         return first == 0 ? 0 : lzma_block_header_size_decode(first);
     }
 
@@ -149,15 +151,15 @@ class Xz final : public Liblzma {
     // Returns true once it has read the footer too.
     bool read_index() {
         size_t used = 0;
-        const lzma_ret status =
-            lzma_index_hash_decode(index_, bytes_of(feed_.data()), &used, feed_.size());
+        const lzma_ret status = lzma_index_hash_decode(
+            index_, bytes_of({feed_.data(), feed_.size()}), &used, feed_.size());
         feed_.consume(used);
         check(status);
         if (status != LZMA_STREAM_END) return false;
 
         lzma_stream_flags footer{};
         const lzma_ret verdict =
-            lzma_stream_footer_decode(&footer, bytes_of(take(LZMA_STREAM_HEADER_SIZE).data()));
+            lzma_stream_footer_decode(&footer, bytes_of(take(LZMA_STREAM_HEADER_SIZE)));
         check(verdict == LZMA_FORMAT_ERROR ? LZMA_DATA_ERROR : verdict);
         if (footer.backward_size != lzma_index_hash_size(index_)) check(LZMA_DATA_ERROR);
         check(lzma_stream_flags_compare(&flags_, &footer));
