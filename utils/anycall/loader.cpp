@@ -49,7 +49,6 @@ anycall_program_id id_of(std::string_view function) {
 // symbol table, because libbpf erases the names of external functions from the BTF that it shows.
 CallSet calls_referred_to(Elf* elf, Elf_Scn* table, const GElf_Shdr& header) {
     constexpr std::string_view prefix = "anycall_";
-    constexpr std::string_view fused = "fused_";
     CallSet calls;
     Elf_Data* symbols = elf_getdata(table, nullptr);
     GElf_Sym symbol{};
@@ -60,7 +59,9 @@ CallSet calls_referred_to(Elf* elf, Elf_Scn* table, const GElf_Shdr& header) {
             throw Error("it refers to " + quote_name(name) + ", which is not the module's");
         }
         std::string_view rest = name + prefix.size();
-        if (rest.starts_with(fused)) rest.remove_prefix(fused.size());
+        for (const std::string_view form : {"fused_", "regular_"}) {
+            if (rest.starts_with(form)) rest.remove_prefix(form.size());
+        }
         if (const auto call = call_named(rest)) calls.set(*call);
     }
     return calls;
