@@ -16,6 +16,7 @@
 #include <linux/filelock.h>
 #include <linux/fs.h>
 #include <linux/namei.h>
+#include <linux/security.h>
 
 #define HOLDING_FLAGS (O_RDONLY | O_CLOEXEC | O_LARGEFILE | O_NOATIME | \
 		       O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
@@ -67,18 +68,47 @@ static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd
 }
 
 /*
- * With an empty name, file_open_root() opens the path itself, as for
- * open_by_handle_at(). Unlike dentry_open(), it makes every check of an open.
+ * What is left of an open for reading once a regular file has been found, as in
+ * do_open() and in nfsd: the permission, the open with its LSM hook and events,
+ * and the hook after it.
+ */
+static __always_inline struct file *open_found(const struct path *path, int flags)
+{
+	struct file *file;
+	int err;
+
+	err = inode_permission(mnt_idmap(path->mnt), d_inode(path->dentry),
+			       MAY_OPEN | MAY_READ);
+	if (err)
+		return ERR_PTR(err);
+	file = dentry_open(path, flags & ~O_CLOEXEC, current_cred());
+	if (IS_ERR(file))
+		return file;
+	err = security_file_post_open(file, MAY_READ);
+	if (!err)
+		return file;
+	__fput_sync(file);
+	return ERR_PTR(err);
+}
+
+/*
  * An inode keeps its type, so nothing can take the file's place after the test.
+ * A device, O_NOATIME and a file system that revalidates each need more checks.
+ * file_open_root() makes them all, and with an empty name opens the path itself.
  */
 static __always_inline struct file *open_if_regular(const struct path *path, int flags,
 						    bool block_devices)
 {
+	unsigned int revalidates = DCACHE_OP_REVALIDATE | DCACHE_OP_WEAK_REVALIDATE;
 	umode_t mode = d_inode(path->dentry)->i_mode;
 
 	if (!S_ISREG(mode) && !(block_devices && S_ISBLK(mode)))
 		return ERR_PTR(-ANYCALL_EFTYPE);
-	return file_open_root(path, "", flags | O_LARGEFILE, 0);
+	flags |= O_LARGEFILE;
+	if (S_ISBLK(mode) || (flags & O_NOATIME) ||
+	    (READ_ONCE(path->dentry->d_flags) & revalidates))
+		return file_open_root(path, "", flags, 0);
+	return open_found(path, flags);
 }
 
 /* This never falls back on the system call, which would open anything. */
