@@ -107,11 +107,11 @@ Signatures zip() {
     return except(member, neighbours) + starting({"PK\5\6", "PK\7\10" + member, "PK00" + member});
 }
 
-// The versions before 0.8 count down from the present one's number.
+// The versions before 0.8 have lower numbers in the first byte.
 Signatures zstd() {
     return wrapped_or_not("\x28\xb5\x2f\xfd") +
-           Signatures{all_of({{0, "\x24\xb5\x2f\xfd"}, {0, "\x24", '\xfc'}}),
-                      all_of({{0, "\x22\xb5\x2f\xfd"}, {0, "\x22", '\xfe'}})};
+           Signatures{all_of({{0, "\x24\xb5\x2f\xfd"}, {0, {'\x24'}, '\xfc'}}),
+                      all_of({{0, "\x22\xb5\x2f\xfd"}, {0, {'\x22'}, '\xfe'}})};
 }
 
 Signatures riff(const std::vector<std::string>& containers, const std::string& form) {
