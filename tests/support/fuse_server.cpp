@@ -24,7 +24,7 @@ constexpr char padding = '_';
 constexpr std::string_view length_mark = "~length=";
 // No local file system has NFSv4 ACLs, so they are stored under this prefix.
 constexpr std::string_view stored_prefix = "trusted.";
-constexpr std::string_view nfs4_acl = "system.nfs4_acl";
+constexpr const char* nfs4_acl = "system.nfs4_acl";
 
 struct Server {
     Quirks quirks;
@@ -76,7 +76,7 @@ std::string stored(const char* path) {
 }
 
 std::string stored_attribute(const char* name) {
-    return name == nfs4_acl ? std::string(stored_prefix) + name : name;
+    return strcmp(name, nfs4_acl) == 0 ? std::string(stored_prefix) + name : name;
 }
 
 ino_t shown_inode(ino_t inode) {
@@ -95,7 +95,7 @@ void die_with_the_test() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 // What is made belongs to the caller.
 template <typename Make>
-int as_caller(Make make) {
+int as_caller(const Make& make) {
     setfsgid(fuse_get_context()->gid);
     setfsuid(fuse_get_context()->uid);
     const int result = answer(make());
@@ -155,7 +155,7 @@ int list_attributes(const char* path, char* list, size_t size) {
     const int length = answer(llistxattr(stored(path).c_str(), names.data(), names.size()));
     if (length < 0) return length;
     names.resize(length);
-    const size_t acl = names.find(stored_attribute(nfs4_acl.data()));
+    const size_t acl = names.find(stored_attribute(nfs4_acl));
     if (acl != std::string::npos) names.erase(acl, stored_prefix.size());
     if (size != 0 && size < names.size()) return -ERANGE;
     names.copy(list, size);
