@@ -40,6 +40,11 @@ void UniqueFd::reset(int fd) {
     fd_ = fd;
 }
 
+bool is_readable(int fd, int milliseconds) {
+    pollfd wanted = {fd, POLLIN, 0};
+    return poll(&wanted, 1, milliseconds) > 0;
+}
+
 int write_all(int fd, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(fd, bytes.data(), bytes.size());

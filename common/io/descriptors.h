@@ -38,6 +38,9 @@ auto uninterrupted(const auto& call) {
     }
 }
 
+// Waits that long at most, or for ever if it is negative. A signal ends the wait too.
+bool is_readable(int fd, int milliseconds);
+
 // These go on after a signal, and wait if someone has made the descriptor non-blocking.
 // Returns 0 or an errno.
 int write_all(int fd, std::string_view bytes);

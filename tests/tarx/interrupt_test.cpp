@@ -48,7 +48,7 @@ class Interrupted : public TarxTest {
 IN_EVERY_MODE(Interrupted, false);
 
 TEST_P(Interrupted, WhileItWaitsOnlyTheCurrentPathIsUnfinished) {
-    for (const Strings& options : {Strings{}}) {
+    for (const Strings& options : {Strings{}, Strings{"-I", "./pass"}}) {
         for (const int signal : {SIGKILL, SIGINT}) {
             dir.file("pass", "#!/bin/sh\nexec cat\n", 0755);
             Dialogue tarx(command(Strings{"-xv", "--threads=3"} + options));

@@ -1,7 +1,6 @@
 #include "utils/tarx/archive_file.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,13 +10,7 @@ namespace ac::tarx {
 namespace {
 
 constexpr int pipe_size = 1024 * 1024;
-constexpr int stall_milliseconds = 20;
 constexpr size_t largest_head = 256 * 1024;
-
-bool is_readable(int fd, int milliseconds) {
-    pollfd wanted = {fd, POLLIN, 0};
-    return poll(&wanted, 1, milliseconds) > 0;
-}
 
 }  // namespace
 

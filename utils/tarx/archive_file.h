@@ -38,6 +38,10 @@ class ArchiveFile : public Source {
         on_read_ = std::move(on_read);
         on_stall_ = std::move(on_stall);
     }
+    // For a program that reads the file in our place.
+    void note_stall() const {
+        if (on_stall_) on_stall_();
+    }
 
   private:
     void start_peeking();

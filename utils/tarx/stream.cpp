@@ -8,7 +8,7 @@ Stream::Stream(const Settings& settings, Engine& engine, const Messages& message
     : file_(settings.archive, settings.reader.record_size, messages),
       is_filtered_(settings.filter.has_value()) {
     if (settings.filter) {
-        decoder_ = make_filter(*settings.filter, file_.fd());
+        decoder_ = make_filter(*settings.filter, file_.fd(), [this] { file_.note_stall(); });
         input_.emplace(*decoder_);
         return;
     }

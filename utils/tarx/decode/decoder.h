@@ -1,6 +1,7 @@
 // Decompression. The format goes by the content, never by an option or a file's name.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,7 +19,9 @@ Compression compression_of(std::string_view head);
 std::unique_ptr<Source> make_decoder(Compression format, std::string_view head, Source& raw,
                                      unsigned threads);
 
-// For -I: runs COMMAND -d with FD as its input, and reads its output.
-std::unique_ptr<Source> make_filter(const std::string& command, int fd);
+// For -I: runs COMMAND -d with FD as its input, and reads its output. ON_STALL is called when
+// that is about to take long.
+std::unique_ptr<Source> make_filter(const std::string& command, int fd,
+                                    std::function<void()> on_stall = {});
 
 }  // namespace ac::tarx

@@ -68,7 +68,8 @@ pid_t spawn(Words words, int input, int output) {
 
 class Filter final : public Source {
   public:
-    Filter(Words words, int input) {
+    Filter(Words words, int input, std::function<void()> on_stall = {})
+        : on_stall_(std::move(on_stall)) {
         UniqueFd childs_end;
         std::tie(output_, childs_end) = make_pipe();
         // If SIGCHLD is ignored, as our parent may have left it, the child's status is lost.
@@ -85,6 +86,7 @@ class Filter final : public Source {
     }
 
     size_t read(char* into, size_t size) override {
+        if (on_stall_ && !is_readable(output_.get(), stall_milliseconds)) on_stall_();
         const ssize_t got = read_some(output_.get(), into, size);
         if (got < 0) throw StreamError(with_cause("Cannot read", static_cast<int>(-got)));
         if (got == 0 && size > 0) check_status();
@@ -111,6 +113,7 @@ class Filter final : public Source {
         }
     }
 
+    std::function<void()> on_stall_;
     UniqueFd output_;
     pid_t child_ = 0;
     std::optional<int> status_;
@@ -168,8 +171,9 @@ class FedFilter final : public Source {
 
 }  // namespace
 
-std::unique_ptr<Source> make_filter(const std::string& command, int fd) {
-    return std::make_unique<Filter>(split_command(command), fd);
+std::unique_ptr<Source> make_filter(const std::string& command, int fd,
+                                    std::function<void()> on_stall) {
+    return std::make_unique<Filter>(split_command(command), fd, std::move(on_stall));
 }
 
 std::unique_ptr<Source> make_lzop(Feed feed) {

@@ -13,6 +13,9 @@ class StreamError : public Error {
     using Error::Error;
 };
 
+// A read that waits this long has stalled, and tarx completes the work that it has in hand.
+constexpr int stall_milliseconds = 20;
+
 // A stream of bytes: the archive's file, or a decoder on top of it.
 class Source {
   public:

@@ -59,7 +59,8 @@ void Writers::submit(std::unique_ptr<Batch> batch, bool full) {
         crew_.grow();
         work_.notify_one();
     }
-    retire_down_to(helpers_ == 0 ? 0 : 2 * helpers_ + 4);
+    const size_t started = crew_.size();
+    retire_down_to(started == 0 ? 0 : 2 * started + 4);
 }
 
 void Writers::drain() { retire_down_to(0); }
