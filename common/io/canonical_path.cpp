@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <climits>
-#include <cstdlib>
-#include <memory>
+#include <filesystem>
 #include <set>
 
 namespace ac {
@@ -18,9 +18,10 @@ constexpr int max_links = 1000;
 }  // namespace
 
 std::optional<std::string> working_directory() {
-    const std::unique_ptr<char, void (*)(void*)> path(getcwd(nullptr, 0), free);
-    if (!path) return std::nullopt;
-    return path.get();
+    std::error_code error;
+    std::string path = std::filesystem::current_path(error);
+    errno = error.value();
+    return error ? std::nullopt : std::optional(std::move(path));
 }
 
 std::string canonical_path(std::string from, std::string_view path) {

@@ -3,8 +3,8 @@
 #include <sys/sysmacros.h>
 
 #include <climits>
-#include <filesystem>
 
+#include "common/io/canonical_path.h"
 #include "utils/tarx/extract/direct.h"
 #include "utils/tarx/extract/fill.h"
 #include "utils/tarx/extract/outcome.h"
@@ -48,9 +48,8 @@ void Extractor::aim(size_t steps) {
 // The way to the next target may pass directories that are finished, and closed to us.
 void Extractor::leave_target_for(size_t steps) {
     plan_.next_member();
-    std::error_code unknown;
-    const std::string path = std::filesystem::absolute(targets_.path(steps), unknown);
-    resolver_.find(path + "/.");
+    const std::string path = targets_.path(steps) + "/.";
+    resolver_.find(path.starts_with('/') ? path : working_directory().value_or("") + "/" + path);
 }
 
 void Extractor::catch_up() {

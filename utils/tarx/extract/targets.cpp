@@ -2,10 +2,9 @@
 
 #include <fcntl.h>
 
-#include <climits>
-#include <cstdlib>
 #include <span>
 
+#include "common/io/canonical_path.h"
 #include "common/io/diagnostics.h"
 
 namespace ac::tarx {
@@ -38,8 +37,9 @@ const Target& Targets::open(size_t count) {
     for (size_t step = nearest != nullptr ? nearest->first : 0; step < count; step++) {
         enter(steps_[step]);
     }
-    if (char real[PATH_MAX]; realpath(target.path.c_str(), real) != nullptr) {
-        target.real_path = real[1] != '\0' ? real : "";
+    if (const auto here = target.path.starts_with('/') ? "/" : working_directory()) {
+        target.real_path = canonical_path(*here, target.path);
+        if (target.real_path == "/") target.real_path = "";
     }
     return open_.emplace(count, std::move(target)).first->second;
 }
