@@ -30,6 +30,15 @@ bool is_closed_everywhere(const std::string& path) {
     return fcntl(file.get(), F_SETLEASE, F_WRLCK) == 0;
 }
 
+TEST_F(Magicgrep, TheRingTakesNothingFromAStreamNearby) {
+    const char* script = R"(cd /sys/kernel; mount -t tracefs none tracing; cd tracing/instances
+        mkdir streams; trap 'cd /; rmdir /sys/kernel/tracing/instances/streams' EXIT
+        echo precious > streams/trace_marker
+        magicgrep --mode=uring --magic x streams/trace_pipe || grep -c precious streams/trace)";
+    EXPECT_EQ(run({.argv = {"unshare", "-m", "sh", "-ec", script}}),
+              Result(0, "1\n", "magicgrep: streams/trace_pipe: Illegal seek\n"));
+}
+
 TEST_F(Magicgrep, StraceSeesEveryCallOfTheSysMode) {
     const Scripts scripts(dir, 30);
     const SystemCallCount count =

@@ -15,6 +15,7 @@
 
 #include "bpf/magic_match.h"
 #include "bpf/magic_open.h"
+#include "common/io/canonical_path.h"
 #include "common/run/ring.h"
 #include "common/run/window.h"
 #include "utils/magicgrep/scan_job.h"
@@ -33,14 +34,25 @@ constexpr size_t short_read = 64;
 // An item's result while it waits for plain system calls.
 constexpr int ask_plainly = MAGIC_MORE + 1;
 
-// Some regular files there are streams, such as trace_pipe. pread refuses those, but io_uring takes
-// their bytes, or waits for some despite O_NONBLOCK. A read that is stuck all the same is
-// cancelled.
-bool may_be_stream(const char* name) {
-    if (name[0] != '/') return false;
-    const std::string_view path = name;
-    return path.starts_with("/sys/") || path.starts_with("/proc/");
-}
+// Some regular files in /sys and /proc are streams, such as trace_pipe. pread refuses those, but
+// io_uring takes their bytes, or waits for some despite O_NONBLOCK. A read that is stuck all the
+// same is cancelled.
+class StreamPaths {
+  public:
+    bool may_have(std::string_view path) const {
+        if (path.starts_with('/')) return holds_streams(path.substr(1));
+        if (here_ != "/") return here_holds_streams_;
+        return holds_streams(path.starts_with("./") ? path.substr(2) : path);
+    }
+
+  private:
+    static bool holds_streams(std::string_view from_root) {
+        return from_root.starts_with("sys/") || from_root.starts_with("proc/");
+    }
+
+    const std::string here_ = working_directory().value_or("/");
+    const bool here_holds_streams_ = holds_streams(here_.substr(1) + "/");
+};
 
 class UringScanner : public UringExecutor {
   public:
@@ -112,7 +124,7 @@ class UringScanner : public UringExecutor {
             const char* path = &window.names[items[slot].name];
             items[slot].result = ask_plainly;
             descriptors_[slot] = -1;
-            if (may_be_stream(path)) continue;
+            if (streams_.may_have(path)) continue;
             const auto [directory, rest] = shortcut.route_to(path);
             if (direct_) {
                 io_uring_prep_openat2_direct(ring_.add(slot), directory, rest, &how_, slot);
@@ -145,6 +157,7 @@ class UringScanner : public UringExecutor {
     __u8* landing(size_t slot) { return static_cast<__u8*>(landings_.data()) + slot * short_read; }
     bool lands(const magic_read& read) const { return has_landings_ && read.count <= short_read; }
 
+    StreamPaths streams_;
     Window files_{ring_batch_size * sizeof(magic_file)};
     Window landings_{ring_batch_size * short_read};
     Ring ring_{ring_batch_size};
