@@ -155,7 +155,7 @@ TEST_P(Extraction, WritesAMemberThatSpansBatches) {
     }
 }
 
-// ext4 has its own way with one. A cut or a size limit leaves the bytes before it.
+// ext4 and tmpfs get large writes. A cut or a size limit leaves the bytes before it.
 TEST_P(Extraction, WritesAHugeMemberHereAndOnTmpfs) {
     EXPECT_EQ(shell(R"sh(yes "$(seq 1000)" | head -c 100000001 > huge; echo a > after
         tar -cf a.tar huge after; other=$(mktemp -dp /dev/shm); trap 'rm -r $other' EXIT; mkdir out

@@ -51,9 +51,11 @@ void fill(const Member& member, Input& input, Plan& plan, const std::function<vo
         const int file = plan.await_descriptor();
         struct statfs where{};
         fstatfs(file, &where);
-        // The kernel copies 64 KiB at a time. ext4 is faster with the large writes of one thread
-        // while another reads. tmpfs is not, and others may share blocks with a copy.
-        if (where.f_type == EXT4_SUPER_MAGIC) return write_all(member, input, plan, pulse);
+        // The kernel copies 64 KiB at a time. These two are faster with the large writes of one
+        // thread while another reads. Others may share blocks with a copy.
+        if (where.f_type == EXT4_SUPER_MAGIC || where.f_type == TMPFS_MAGIC) {
+            return write_all(member, input, plan, pulse);
+        }
     }
     copy_all(member, archive->start, input, plan, pulse);
 }
