@@ -220,7 +220,7 @@ TEST_P(Extraction, SetsAttributesAndAcls) {
             EXPECT_TRUE(same_as_gnu({.archive = archive,
                                      .arguments = Strings{"-xf", "../a.tar"} + options,
                                      .before = before,
-                                     .same_words = geteuid() == 0}));
+                                     .same_words = geteuid() == 0 && has_user_attributes()}));
         }
     }
 }

@@ -146,7 +146,8 @@ TEST_P(DirectoryMetadata, EveryMemberArrivesUnderAnyUmask) {
         for (const bool preserves : {false, true}) {
             const TempDir out(memory_directory());
             chmod(out.path().c_str(), 0777);
-            Command ours = command({"-x", "--xattrs", "-C", out.path()}, archive);
+            Command ours = command({"-x", "-C", out.path()}, archive);
+            if (has_user_attributes()) ours.argv.emplace_back("--xattrs");
             if (preserves) ours.argv.emplace_back("-p");
             ours.unprivileged = true;
             ours.prepare = [mask] { umask(mask); };

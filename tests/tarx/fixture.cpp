@@ -117,6 +117,10 @@ testing::AssertionResult TarxTest::same_as_gnu(const Trial& trial) const {
            << only_in(ours, theirs, "ours: ");
 }
 
+bool TarxTest::has_user_attributes() const {
+    return getxattr(dir.path().c_str(), "user.a", nullptr, 0) >= 0 || errno != EOPNOTSUPP;
+}
+
 Result TarxTest::extract(const std::string& archive, const Strings& options) const {
     dir.directory("out");
     return call(Strings{"-x", "-C", "out"} + options, archive);

@@ -32,6 +32,9 @@ class TarxTest : public ModeTest {
     // Runs each tar in a directory of its own, and compares output, exit status and tree.
     testing::AssertionResult same_as_gnu(const Trial& trial) const;
 
+    // tmpfs has them only from Linux 6.6.
+    bool has_user_attributes() const;
+
     // Into dir/out, from standard input.
     Result extract(const std::string& archive, const Strings& options = {}) const;
     // In the directory, with our command as "$@".

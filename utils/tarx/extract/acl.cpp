@@ -66,6 +66,12 @@ void append_bytes(std::string& out, const auto& record) {
 
 }  // namespace
 
+std::string empty_acl() {
+    std::string value;
+    append_bytes(value, posix_acl_xattr_header{htole32(POSIX_ACL_XATTR_VERSION)});
+    return value;
+}
+
 std::optional<std::string> encode_acl(std::string_view text, Accounts& accounts) {
     std::vector<Entry> entries;
     while (!text.empty()) {
@@ -78,8 +84,7 @@ std::optional<std::string> encode_acl(std::string_view text, Accounts& accounts)
     }
     std::ranges::sort(entries, {}, [](const Entry& one) { return std::pair(one.tag, one.id); });
 
-    std::string value;
-    append_bytes(value, posix_acl_xattr_header{htole32(POSIX_ACL_XATTR_VERSION)});
+    std::string value = empty_acl();
     for (const Entry& one : entries) {
         append_bytes(value, posix_acl_xattr_entry{htole16(one.tag), htole16(one.permissions),
                                                   htole32(one.id)});

@@ -203,7 +203,8 @@ void Directories::finish(const std::string& path, const ActiveDirectory& directo
     if (!record.can_open && !is_directory_now(place)) return;
     if (record.working_acls.empty() && std::ranges::any_of(record.metadata.attributes, is_acl)) {
         for (const char* name : {access_acl_name, default_acl_name}) {
-            record.working_acls.push_back({name, get_attribute_now(place, name)});
+            const std::string value = get_attribute_now(place, name);
+            record.working_acls.push_back({name, value.empty() ? empty_acl() : value});
         }
         records_.put(path, record.encode());
     }
