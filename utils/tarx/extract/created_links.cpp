@@ -5,7 +5,7 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t max_bytes = 4 * 1024 * 1024;
+constexpr size_t max_link_bytes = 4 * 1024 * 1024;
 
 constexpr const char* present = "+";
 constexpr const char* anywhere = "*";
@@ -29,7 +29,7 @@ std::string folded_key(const LinkPath& path, const std::string& text) {
 
 }  // namespace
 
-CreatedLinks::CreatedLinks(const int& spare) : map_(max_bytes, spare) {}
+CreatedLinks::CreatedLinks(const int& spare) : map_(max_link_bytes, spare) {}
 
 void CreatedLinks::add(const LinkPath& path, const std::string& text) {
     map_.put(path_key(path), present);

@@ -28,7 +28,8 @@ void copy_all(const Member& member, uint64_t archive_start, Input& input, Plan& 
     if (!whole) throw StreamError(cut_short);
 }
 
-void write_all(const Member& member, Input& input, Plan& plan, const std::function<void()>& pulse) {
+void write_pieces(const Member& member, Input& input, Plan& plan,
+                  const std::function<void()>& pulse) {
     for_each_piece(member, input, [&](std::string_view bytes, uint64_t offset) {
         plan.write(input.chunk(), bytes, offset);
         pulse();
@@ -45,7 +46,7 @@ void write_all(const Member& member, Input& input, Plan& plan, const std::functi
 void fill(const Member& member, Input& input, Plan& plan, const std::function<void()>& pulse) {
     const std::optional<Seekable>& archive = input.file();
     if (!archive || member.sparse || member.stored < least_copy) {
-        return write_all(member, input, plan, pulse);
+        return write_pieces(member, input, plan, pulse);
     }
     if (member.stored >= least_huge && plan.has_helpers()) {
         const int file = plan.await_descriptor();
@@ -54,7 +55,7 @@ void fill(const Member& member, Input& input, Plan& plan, const std::function<vo
         // The kernel copies 64 KiB at a time. These two are faster with the large writes of one
         // thread while another reads. Others may share blocks with a copy.
         if (where.f_type == EXT4_SUPER_MAGIC || where.f_type == TMPFS_MAGIC) {
-            return write_all(member, input, plan, pulse);
+            return write_pieces(member, input, plan, pulse);
         }
     }
     copy_all(member, archive->start, input, plan, pulse);
