@@ -36,6 +36,7 @@ static inline int ac_statx_by_fstatat(int dirfd, const char* path, int flags,
                                       struct statx* status) {
     struct stat old;
     // fstatat mounts nothing, with AT_NO_AUTOMOUNT or without.
+    // NOLINTNEXTLINE(clang-analyzer-unix.StdCLibraryFunctions): a bad DIRFD just gives EBADF
     if (fstatat(dirfd, path, &old, flags & ~(AT_NO_AUTOMOUNT | AT_STATX_SYNC_TYPE)) != 0) return -1;
     memset(status, 0, sizeof *status);
     status->stx_mask = STATX_BASIC_STATS;

@@ -32,9 +32,10 @@ void handle(int number, void (*handler)(int)) {
 void on_alarm(int /*number*/) {
     if (has_dropped_output.exchange(true)) die_of(pending);
     const int error = errno;
-    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+    if (const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC); nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+    }
     alarm(1);
     errno = error;
 }

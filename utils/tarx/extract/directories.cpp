@@ -64,8 +64,9 @@ void Directories::use(Node& node) {
         chain_.push_back(one);
     }
     // From the top, since each may be the way to the next.
-    for (auto next = chain_.rbegin(); next != chain_.rend(); ++next) {
-        Node& one = **next;
+    std::ranges::reverse(chain_);
+    for (Node* next : chain_) {
+        Node& one = *next;
         one.last_use = member;
         if (one.has_record == false) continue;
         if (const auto active = one.active.lock()) {

@@ -1,7 +1,7 @@
 // The bytes never leave the process, so each value is in the machine's own form.
 #include "utils/tarx/extract/directory_record.h"
 
-#include <cstring>
+#include <utility>
 
 namespace ac::tarx {
 namespace {
@@ -37,7 +37,9 @@ class Decoder {
   public:
     explicit Decoder(std::string_view bytes) : rest_(bytes) {}
 
-    void value(auto& plain) { std::memcpy(&plain, take(sizeof plain).data(), sizeof plain); }
+    void value(auto& plain) {
+        take(sizeof plain).copy(reinterpret_cast<char*>(&plain), sizeof plain);
+    }
     void value(std::string& text) { text = take(next<size_t>()); }
     void value(ExtendedAttribute& attribute) {
         value(attribute.name);

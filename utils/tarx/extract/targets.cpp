@@ -12,7 +12,11 @@ namespace ac::tarx {
 std::string Targets::path(size_t count) const {
     std::string path = ".";
     for (const std::string& step : std::span(steps_).first(count)) {
-        path = step.starts_with('/') ? step : std::move(path) + "/" + step;
+        if (step.starts_with('/')) {
+            path = step;
+        } else {
+            path.append("/").append(step);
+        }
     }
     return path;
 }

@@ -202,7 +202,7 @@ Found Tree::look(Node& directory, std::string_view leaf) {
 
 void Tree::note_link(const Node& directory, std::string_view leaf, std::string text) {
     LinkPath path = link_path(directory, leaf);
-    const size_t size = sizeof path + path.absolute.size() + sizeof text + text.size();
+    const size_t size = 2 * sizeof(LinkPath) + path.absolute.size() + text.size();
     const auto note = [this, path = std::move(path), text = std::move(text)](const unpack_op& op) {
         const bool is_link =
             op.code == UNPACK_SYMLINK ? op.result == 0 : op.result != 0 || S_ISLNK(op.mode);
