@@ -139,7 +139,7 @@ TEST_F(Attributes, AnEmptyPathMeansTheDescriptor) {
     compare(job, directory.get(), "link", AT_EMPTY_PATH, std::bind_front(getxattr, path.c_str()),
             std::bind_front(listxattr, path.c_str()));
     for (const auto& [flags, error] : {std::pair(0, ENOENT), {AT_SYMLINK_FOLLOW, EINVAL}}) {
-        const auto fail = [error = error](auto...) { return errno = error, -1; };
+        const auto fail = [cause = error](auto...) { return errno = cause, -1; };
         compare(job, directory.get(), "", flags, fail, fail);
     }
 }
