@@ -22,6 +22,16 @@
 namespace ac::test {
 namespace {
 
+// The sanitizers need /proc. Their builds are clang's.
+#ifndef __has_feature
+#define __has_feature(feature) 0  // NOLINT(bugprone-reserved-identifier)
+#endif
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+constexpr bool is_sanitized = true;
+#else
+constexpr bool is_sanitized = false;
+#endif
+
 // Tells whether any of some files has been opened, under whatever name.
 class OpenWatch {
   public:
@@ -57,15 +67,12 @@ class SpecialFiles : public MagicgrepTest {
                 if (error != EINVAL) deny_system_call(SYS_statx, error);
             };
         }
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // which need /proc
-        if (also_without_proc && geteuid() == 0) {
+        if (also_without_proc && !is_sanitized && geteuid() == 0) {
             all["no /proc"] = [] {
                 hide_proc();
                 deny_system_call(SYS_openat2, ENOSYS);
             };
         }
-#endif
-        (void)also_without_proc;
         return all;
     }
 

@@ -24,7 +24,7 @@ void die_of(int number) {
 void handle(int number, void (*handler)(int)) {
     struct sigaction action{};
     action.sa_handler = handler;
-    action.sa_flags = SA_RESTART | SA_NODEFER;
+    action.sa_flags = SA_NODEFER;
     sigaction(number, &action, nullptr);
 }
 
