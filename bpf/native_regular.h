@@ -8,6 +8,7 @@
 // looked up twice.
 //
 // The functions return a descriptor or a negative errno, and add their system calls to *CALLS.
+// Like a program's other calls they bypass libc, or ThreadSanitizer would see opens and no closes.
 #pragma once
 
 #include <errno.h>
@@ -39,7 +40,7 @@ static inline long ac_openat2_regular(int dirfd, const char* path, int flags, __
 static inline long ac_probe_openat2_regular(void) {
     __u64 uncounted = 0;
     const long result = ac_openat2_regular(AT_FDCWD, "/", O_RDONLY | O_CLOEXEC, &uncounted);
-    if (result >= 0) close((int)result);
+    if (result >= 0) syscall(SYS_close, result);
     return result >= 0 ? -EINVAL : result;
 }
 
@@ -69,28 +70,28 @@ static inline long ac_check_type(int fd, bool block_devices, __u64* calls) {
 // If another file has taken the name since it was tested, this at least does not read it.
 static inline long ac_reopen_by_name(int dirfd, const char* path, int flags, bool block_devices,
                                      __u64* calls) {
-    const long fd = ac_counted(openat(dirfd, path, flags), calls);
+    const long fd = ac_counted(syscall(SYS_openat, dirfd, path, flags), calls);
     const long refusal = fd < 0 ? 0 : ac_check_type((int)fd, block_devices, calls);
     if (refusal == 0) return fd;
-    ac_counted(close((int)fd), calls);
+    ac_counted(syscall(SYS_close, fd), calls);
     return refusal;
 }
 
 static inline long ac_open_through_proc(int dirfd, const char* path, int flags, bool block_devices,
                                         __u64* calls) {
-    const long handle = ac_counted(openat(dirfd, path, O_PATH | O_CLOEXEC), calls);
+    const long handle = ac_counted(syscall(SYS_openat, dirfd, path, O_PATH | O_CLOEXEC), calls);
     if (handle < 0) return handle;
     long result = ac_check_type((int)handle, block_devices, calls);
     bool has_proc = true;
     if (result == 0) {
         char link[48];
         snprintf(link, sizeof link, "/proc/thread-self/fd/%ld", handle);
-        result = ac_counted(open(link, flags), calls);
+        result = ac_counted(syscall(SYS_openat, AT_FDCWD, link, flags), calls);
         // Whether an error is the file's, or that of the way to it.
         struct stat status;
         if (result < 0) has_proc = ac_counted(lstat(link, &status), calls) == 0;
     }
-    ac_counted(close((int)handle), calls);
+    ac_counted(syscall(SYS_close, handle), calls);
     return has_proc ? result : ac_reopen_by_name(dirfd, path, flags, block_devices, calls);
 }
 
