@@ -225,6 +225,16 @@ TEST_P(Extraction, SetsAttributesAndAcls) {
     }
 }
 
+TEST_P(Extraction, ListsOnlyTheAttributesThatItWouldSet) {
+    const PaxRecords both = {{"SCHILY.xattr.com.apple.a", "1"}, {"SCHILY.xattr.user.b", "2"}};
+    const std::string archive =
+        TarBuilder().add({.name = "a", .pax = {both[0]}}).add({.name = "b", .pax = both}).finish();
+    for (const std::string option :
+         {"--xattrs", "--xattrs-include=com.*", "--xattrs-exclude=*.b"}) {
+        EXPECT_TRUE(same_as_gnu({.archive = archive, .arguments = {"-tvvf", "../a.tar", option}}));
+    }
+}
+
 TEST_P(Extraction, FollowsEachDirectoryOptionInTurn) {
     TarBuilder archive;
     Strings arguments = {"-xvf", "../a.tar"};

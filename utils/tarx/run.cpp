@@ -153,6 +153,7 @@ void Pass::handle(Member& member) {
     }
     if (extracts && member.name.empty()) return;
     if (member.name.empty() && stored_name_.ends_with('/')) member.name += '/';
+    drop_unwanted_attributes(member, settings_.extract);
     list(member, settings_.show_transformed_names ? member.name : stored_name_);
     if (!extracts) return;
     while (member.kind == Kind::directory && has_trailing_slash(member.name))

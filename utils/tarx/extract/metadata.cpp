@@ -49,6 +49,19 @@ void check_time(const Metadata& metadata, std::string_view name, Messages& messa
         name, fmt::format("time stamp {} is {} s in the future", stamp(time), seconds)));
 }
 
+void drop_unwanted_attributes(Member& member, const ExtractSettings& settings) {
+    std::erase_if(member.attributes, [&](const ExtendedAttribute& attribute) {
+        const auto matches = [&](const std::string& pattern) {
+            return fnmatch(pattern.c_str(), attribute.name.c_str(), 0) == 0;
+        };
+        const bool is_included = settings.xattrs_include.empty()
+                                     ? attribute.name.starts_with("user.")
+                                     : std::ranges::any_of(settings.xattrs_include, matches);
+        return !settings.xattrs || !is_included ||
+               std::ranges::any_of(settings.xattrs_exclude, matches);
+    });
+}
+
 MetadataRules::MetadataRules(const ExtractSettings& settings, Messages& messages)
     : settings_(settings), messages_(messages), umask_(umask(0)), self_{geteuid(), getegid()} {
     umask(umask_in_force());
@@ -62,16 +75,6 @@ uint32_t MetadataRules::final_mode(const Member& member) const {
 uint32_t MetadataRules::directory_mode(const Member& member) const {
     if (settings_.same_owner || settings_.same_permissions) return S_IRWXU;
     return S_IRWXU | (member.mode & ACCESSPERMS);
-}
-
-bool MetadataRules::wants_attribute(const std::string& name) const {
-    const auto matches = [&](const std::string& pattern) {
-        return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
-    };
-    const std::vector<std::string>& included = settings_.xattrs_include;
-    return (included.empty() ? name.starts_with("user.")
-                             : std::ranges::any_of(included, matches)) &&
-           std::ranges::none_of(settings_.xattrs_exclude, matches);
 }
 
 // A member without an ACL loses the one that it has inherited.
@@ -98,7 +101,6 @@ Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
             metadata.owner = owner;
     }
     for (const ExtendedAttribute& attribute : member.attributes) {
-        if (!settings_.xattrs || !wants_attribute(attribute.name)) continue;
         if (attribute.name.size() > XATTR_NAME_MAX) {
             report_attribute(messages_, member.name, attribute.name, ERANGE);
         } else {

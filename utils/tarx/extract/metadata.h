@@ -43,6 +43,9 @@ void add_metadata(const Metadata& metadata, bool is_open, auto& script) {
 // Warns of a time before 1970 or in the future.
 void check_time(const Metadata& metadata, std::string_view name, Messages& messages);
 
+// Leaves those that the options ask to have listed and set.
+void drop_unwanted_attributes(Member& member, const ExtractSettings& settings);
+
 class MetadataRules {
   public:
     // Sets the process's umask to umask_in_force().
@@ -68,7 +71,6 @@ class MetadataRules {
     Metadata all_but_mode(const Member& member, bool plain);
     void add_acl(Metadata& metadata, const Member& member, const char* attribute,
                  const std::optional<std::string>& text, bool plain);
-    bool wants_attribute(const std::string& name) const;
     uint32_t final_mode(const Member& member) const;
 
     const ExtractSettings& settings_;
