@@ -9,8 +9,8 @@ set(release ${CMAKE_HOST_SYSTEM_VERSION})
 set(headers /lib/modules/${release}/build)
 find_program(PAHOLE pahole)
 
-if(release VERSION_LESS 6.12 OR NOT EXISTS ${headers}/Makefile OR NOT PAHOLE)
-  message(STATUS "No module for Linux ${release}: it needs 6.12 or later, its headers and pahole")
+if(release VERSION_LESS 6.1 OR NOT EXISTS ${headers}/Makefile OR NOT PAHOLE)
+  message(STATUS "No module for Linux ${release}: it needs 6.1 or later, its headers and pahole")
   return()
 endif()
 

@@ -7,7 +7,7 @@
  * name in policies and its form in traces. A call's number is its place in the
  * list, so new ones go at the end.
  *
- * An ANYCALL_OWN_CALL has no entry point in 6.12, so the module brings one,
+ * An ANYCALL_OWN_CALL has no entry point before 6.13, so the module brings one,
  * called anycall_own_NAME.
  */
 #ifndef ANYCALL_OWN_CALL

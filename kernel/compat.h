@@ -1,17 +1,29 @@
 /* SPDX-License-Identifier: GPL-2.0 OR MIT */
-/* Everything that depends on the kernel's version or configuration. */
+/*
+ * Everything that depends on the kernel's headers or configuration. It goes by
+ * what they have, never by a version: a macro, or a probe in probes/.
+ */
 #ifndef ANYCALL_COMPAT_H
 #define ANYCALL_COMPAT_H
 
 #include <linux/btf.h>
+#include <linux/btf_ids.h>
+#include <linux/file.h>
+#include <linux/fs.h>
 #include <linux/mount.h>
 #include <linux/namei.h>
 #include <linux/sched.h>
-#include <linux/version.h>
+#include <linux/stat.h>
+#include <linux/string.h>
 
-/* 6.1's verifier accepts a bpf_loop() callback that writes out of bounds. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
-#error "anycall needs Linux 6.12 or later"
+#include "probed.h"
+
+#ifdef HAVE_FILELOCK_H
+#include <linux/filelock.h>
+#endif
+
+#ifndef KF_SLEEPABLE
+#error "anycall needs Linux 6.1 or later"
 #endif
 
 #ifndef CONFIG_X86_64
@@ -28,13 +40,54 @@
 #define KF_TRUSTED_ARGS 0
 #endif
 
+#ifndef BTF_SET8_KFUNCS
+#define BTF_SET8_KFUNCS 0
+#endif
+
+#ifndef __bpf_kfunc
+#define __bpf_kfunc __used noinline
+#endif
+
+/* Kernels without this have no such attributes. */
+#ifndef STATX_ATTR_INTERNAL_MASK
+#ifdef STATX_ATTR_CHANGE_MONOTONIC
+#define STATX_ATTR_INTERNAL_MASK STATX_ATTR_CHANGE_MONOTONIC
+#else
+#define STATX_ATTR_INTERNAL_MASK 0
+#endif
+#endif
+
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
+#ifndef fd_file
+#define fd_file(descriptor) ((descriptor).file)
+#endif
+
+#ifndef HAVE_SIZED_STRSCPY
+#define sized_strscpy strscpy
+#endif
+
+#ifdef HAVE_SHORT_ASSIGN_STR
+#define ANYCALL_ASSIGN_STR(field, source) __assign_str(field)
+#else
+#define ANYCALL_ASSIGN_STR(field, source) __assign_str(field, source)
+#endif
+
+#ifdef HAVE_MNT_IDMAP
+#define anycall_idmap mnt_idmap
+#else
+#define anycall_idmap mnt_user_ns
+#endif
+
 /*
  * The scheduler's chores for the current task. Not sched_throttle_work, which
  * cannot wait: on later kernels it alone enforces a cgroup's CPU limit.
  */
 static inline bool anycall_is_scheduler_work(const struct callback_head *work)
 {
-#if defined(CONFIG_SCHED_MM_CID) && LINUX_VERSION_CODE < KERNEL_VERSION(6, 19, 0)
+#ifdef HAVE_CID_WORK
 	if (work == &current->cid_work)
 		return true;
 #endif
@@ -53,12 +106,12 @@ static inline bool anycall_is_scheduler_work(const struct callback_head *work)
 static inline struct dentry *anycall_lookup_child(const struct path *directory,
 						  const char *name, int length)
 {
-	struct mnt_idmap *idmap = mnt_idmap(directory->mnt);
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 16, 0)
-	return lookup_one_positive_unlocked(idmap, name, directory->dentry, length);
+#ifdef HAVE_LOOKUP_BY_QSTR
+	return lookup_one_positive_unlocked(anycall_idmap(directory->mnt),
+					    &QSTR(name), directory->dentry);
 #else
-	return lookup_one_positive_unlocked(idmap, &QSTR(name), directory->dentry);
+	return lookup_one_positive_unlocked(anycall_idmap(directory->mnt), name,
+					    directory->dentry, length);
 #endif
 }
 

@@ -149,8 +149,8 @@ static struct miscdevice device = {
 static int __init anycall_init(void)
 {
 	anycall_runs_init();
-	return anycall_entries_init() ?: anycall_kfuncs_init() ?:
-	       misc_register(&device);
+	return anycall_entries_init() ?: anycall_closing_init() ?:
+	       anycall_kfuncs_init() ?: misc_register(&device);
 }
 
 static void __exit anycall_exit(void)

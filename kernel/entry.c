@@ -3,17 +3,12 @@
  * A kernel call is the kernel's own system call, entered with made-up
  * registers, so it has the caller's credentials, limits and LSM checks.
  *
- * The entry points are not exported; a kprobe finds them. They are reached by
- * static calls, which are direct: no retpoline, and nothing for IBT to fault.
- *
  * Each kfunc has its own copy of enter(), in which the call is a constant. That
  * leaves a few loads before the entry point, and no other function call.
  */
 #include "internal.h"
 
 #include <linux/btf.h>
-#include <linux/kallsyms.h>
-#include <linux/kprobes.h>
 #include <linux/static_call.h>
 
 #include "events.h"
@@ -35,33 +30,12 @@ static long unresolved(const struct pt_regs *regs)
 	DEFINE_STATIC_CALL(anycall_entry_##name, unresolved);
 #include "calls.h"
 
-static entry_t __init find_entry(const char *symbol)
+static entry_t __init find_entry(enum anycall_call call, const char *symbol)
 {
-	struct kprobe probe = {
-		.symbol_name = symbol,
-		.flags = KPROBE_FLAG_DISABLED,
-	};
-	char text[KSYM_SYMBOL_LEN];
-	unsigned long address, offset;
-	const char *plus;
-	int err;
-
-	err = register_kprobe(&probe);
-	if (err) {
-		pr_err("cannot find %s: error %d\n", symbol, err);
-		return NULL;
-	}
-	address = (unsigned long)probe.addr;
-	unregister_kprobe(&probe);
-
-	/* The probe sits past the function's ENDBR, if it has one. */
-	sprint_symbol(text, address);
-	plus = strchr(text, '+');
-	if (!plus || sscanf(plus, "+%lx/", &offset) != 1) {
-		pr_err("cannot find the start of %s\n", symbol);
-		return NULL;
-	}
-	return (entry_t)(address - offset);
+	if (call != ANYCALL_NR_fchmodat2)
+		return anycall_find_function(symbol);
+	return anycall_find_optional_function(symbol) ?:
+	       anycall_chmod_init() ? NULL : anycall_own_fchmodat2;
 }
 
 int __init anycall_entries_init(void)
@@ -70,18 +44,23 @@ int __init anycall_entries_init(void)
 
 #define ANYCALL_OWN_CALL(name, ...) \
 	static_call_update(anycall_entry_##name, anycall_own_##name);
-#define ANYCALL_CALL(name, ...)					\
-	do {							\
-		entry = find_entry("__x64_sys_" #name);		\
-		if (!entry)					\
-			goto missing;				\
-		static_call_update(anycall_entry_##name, entry); \
+#define ANYCALL_CALL(name, ...)							\
+	do {									\
+		entry = find_entry(ANYCALL_NR_##name, "__x64_sys_" #name);	\
+		if (!entry)							\
+			goto missing;						\
+		static_call_update(anycall_entry_##name, entry);		\
 	} while (0);
 #include "calls.h"
 	return 0;
 
 missing:
 	return -ENOENT;
+}
+
+long __init anycall_close_descriptor(int fd)
+{
+	return static_call(anycall_entry_close)(&(struct pt_regs) { .di = fd });
 }
 
 static __always_inline long dispatch(struct pt_regs *regs,
@@ -163,6 +142,10 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 	result = try_fused(run, call, args, form);
 	if (result == ANYCALL_UNFUSED)
 		result = dispatch(&run->regs, call, args);
+	/* An open that fails puts a file too. */
+	if (call == ANYCALL_NR_close || call == ANYCALL_NR_openat ||
+	    call == ANYCALL_NR_openat2)
+		anycall_finish_closing();
 	switch (result) {
 	case -ERESTARTSYS:
 	case -ERESTARTNOINTR:
@@ -194,8 +177,6 @@ static __always_inline long enter(enum anycall_call call, const u64 *args,
 #define VALUE(kind, name) name
 #define ARGS(...) ((u64[ANYCALL_MAX_ARGUMENTS]) { __VA_ARGS__ })
 
-__bpf_kfunc_start_defs();
-
 #define ANYCALL_CALL(name, ...)							\
 	__bpf_kfunc ANYCALL_PROTOTYPE(name, __VA_ARGS__)			\
 	{									\
@@ -221,5 +202,3 @@ __bpf_kfunc long anycall_fused_statx(int dirfd, u64 path, int flags, u32 mask,
 {
 	return enter(ANYCALL_NR_statx, ARGS(dirfd, path, flags, mask, status), FUSED);
 }
-
-__bpf_kfunc_end_defs();

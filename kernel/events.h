@@ -19,7 +19,7 @@ TRACE_EVENT(anycall_run_start,
 	TP_fast_assign(
 		__entry->window = window;
 		__entry->size = size;
-		__assign_str(program);
+		ANYCALL_ASSIGN_STR(program, program);
 	),
 	TP_printk("%s window=0x%llx size=%u", __get_str(program),
 		  __entry->window, __entry->size)
@@ -36,7 +36,7 @@ TRACE_EVENT(anycall_run_end,
 	TP_fast_assign(
 		__entry->kernel_calls = kernel_calls;
 		__entry->result = result;
-		__assign_str(program);
+		ANYCALL_ASSIGN_STR(program, program);
 	),
 	TP_printk("%s result=%d kernel_calls=%llu", __get_str(program),
 		  __entry->result, __entry->kernel_calls)
@@ -53,7 +53,7 @@ TRACE_EVENT(anycall_call_enter,
 	TP_fast_assign(
 		memcpy(__entry->args, args, sizeof(__entry->args));
 		__entry->call = call;
-		__assign_str(name);
+		ANYCALL_ASSIGN_STR(name, anycall_signatures[call].name);
 	),
 	TP_printk("%s(%llx, %llx, %llx, %llx, %llx)", __get_str(name),
 		  __entry->args[0], __entry->args[1], __entry->args[2],
@@ -78,9 +78,9 @@ TRACE_EVENT(anycall_call_exit,
 		memcpy(__entry->args, args, sizeof(__entry->args));
 		__entry->result = result;
 		__entry->call = call;
-		__assign_str(name);
-		__assign_str(text);
-		__assign_str(text2);
+		ANYCALL_ASSIGN_STR(name, anycall_signatures[call].name);
+		ANYCALL_ASSIGN_STR(text, text);
+		ANYCALL_ASSIGN_STR(text2, text2);
 		memcpy(__get_dynamic_array(bytes), bytes, size);
 	),
 	TP_printk("%s result=%ld text=%s text2=%s", __get_str(name),
@@ -102,7 +102,7 @@ TRACE_EVENT(anycall_refusal,
 	),
 	TP_fast_assign(
 		__entry->reason = reason;
-		__assign_str(program);
+		ANYCALL_ASSIGN_STR(program, program);
 	),
 	TP_printk("%s reason=%s", __get_str(program),
 		  __print_symbolic(__entry->reason,

@@ -13,8 +13,8 @@
 
 #include <linux/fcntl.h>
 #include <linux/file.h>
-#include <linux/filelock.h>
 #include <linux/fs.h>
+#include <linux/fsnotify.h>
 #include <linux/namei.h>
 #include <linux/security.h>
 
@@ -28,13 +28,31 @@ static inline bool can_hold(struct file *file)
 	       file->f_op->read_iter && !file->f_op->read;
 }
 
-/* As close() does it: fput() alone would wait for the end of the run. */
+/* fput() alone would wait for the end of the run. */
+static __always_inline void put_now(struct file *file)
+{
+	if (static_branch_unlikely(&anycall_close_is_deferred)) {
+		fput(file);
+		anycall_finish_closing();
+	} else {
+		__fput_sync(file);
+	}
+}
+
+/* As close() does it. */
 static inline int close_now(struct file *file)
 {
 	int err = filp_close(get_file(file), current->files);
 
-	__fput_sync(file);
+	put_now(file);
 	return err;
+}
+
+/* The kernels that defer a close also leave this event to the opener. */
+static __always_inline void notify_open(struct file *file)
+{
+	if (static_branch_unlikely(&anycall_close_is_deferred))
+		fsnotify_open(file);
 }
 
 static inline int give_descriptor(struct file *file, int flags)
@@ -61,6 +79,7 @@ static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd
 	file = filp_open(run->name, flags | O_LARGEFILE, 0);
 	if (IS_ERR(file))
 		return PTR_ERR(file);
+	notify_open(file);
 	if (!can_hold(file))
 		return give_descriptor(file, flags);
 	run->held = file;
@@ -74,10 +93,11 @@ static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd
  */
 static __always_inline struct file *open_found(const struct path *path, int flags)
 {
+#ifdef HAVE_FILE_POST_OPEN
 	struct file *file;
 	int err;
 
-	err = inode_permission(mnt_idmap(path->mnt), d_inode(path->dentry),
+	err = inode_permission(anycall_idmap(path->mnt), d_inode(path->dentry),
 			       MAY_OPEN | MAY_READ);
 	if (err)
 		return ERR_PTR(err);
@@ -87,8 +107,11 @@ static __always_inline struct file *open_found(const struct path *path, int flag
 	err = security_file_post_open(file, MAY_READ);
 	if (!err)
 		return file;
-	__fput_sync(file);
+	put_now(file);
 	return ERR_PTR(err);
+#else
+	return file_open_root(path, "", flags, 0);
+#endif
 }
 
 /*
@@ -138,6 +161,7 @@ retry:
 		goto retry;
 	}
 
+	notify_open(file);
 	if (!may_hold || run->held || !can_hold(file))
 		return give_descriptor(file, flags);
 	run->held = file;
@@ -162,7 +186,7 @@ static __always_inline long anycall_held_close(struct anycall_run *run)
 	/* For a regular file, filp_close() only flushes and drops POSIX locks. */
 	if (file->f_op->flush || locks_inode_context(file_inode(file)))
 		return close_now(file);
-	__fput_sync(file);
+	put_now(file);
 	return 0;
 }
 

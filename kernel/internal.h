@@ -7,6 +7,7 @@
 #include <linux/audit.h>
 #include <linux/bpf.h>
 #include <linux/hash.h>
+#include <linux/jump_label.h>
 #include <linux/kref.h>
 #include <linux/nospec.h>
 #include <linux/sched/signal.h>
@@ -261,6 +262,31 @@ static __always_inline bool anycall_watchdog_stops(struct anycall_run *run)
 extern const struct anycall_signature anycall_signatures[ANYCALL_CALL_COUNT];
 
 int anycall_entries_init(void);
+long anycall_close_descriptor(int fd);
+
+/* symbols.c: functions that are not exported. The first logs a failure. */
+
+void *anycall_find_function(const char *symbol);
+void *anycall_find_optional_function(const char *symbol);
+
+/* closing.c: kernels whose close() leaves work for later. */
+
+DECLARE_STATIC_KEY_FALSE(anycall_close_is_deferred);
+
+int anycall_closing_init(void);
+void anycall_run_task_work(void);
+
+static __always_inline void anycall_finish_closing(void)
+{
+	if (static_branch_unlikely(&anycall_close_is_deferred) &&
+	    READ_ONCE(current->task_works))
+		anycall_run_task_work();
+}
+
+/* chmod.c: for kernels without fchmodat2(). */
+
+int anycall_chmod_init(void);
+long anycall_own_fchmodat2(const struct pt_regs *regs);
 
 /* held.h and status.c: the fused calls. */
 
@@ -274,7 +300,7 @@ long anycall_status_by_name(struct anycall_run *run, int dirfd, u64 name,
 
 void anycall_trace_exit(enum anycall_call call, const u64 *args, long result);
 
-/* xattr.c: entry points that 6.12 lacks. */
+/* xattr.c: entry points that Linux has only from 6.13. */
 
 #define ANYCALL_CALL(name, ...)
 #define ANYCALL_OWN_CALL(name, ...) \

@@ -5,8 +5,7 @@
 #include <linux/btf.h>
 #include <linux/btf_ids.h>
 #include <linux/module.h>
-
-__bpf_kfunc_start_defs();
+#include <linux/sort.h>
 
 __bpf_kfunc struct anycall_mapping *anycall_map(u64 address, u64 size)
 {
@@ -55,27 +54,49 @@ __bpf_kfunc int anycall_should_stop(void)
 	       anycall_caller_must_return(run);
 }
 
-__bpf_kfunc_end_defs();
+static const u32 flags[] __initconst = {
+#define KFUNC(name, flags) flags,
+#include "kfunc_list.h"
+};
 
-BTF_KFUNCS_START(anycall_kfunc_ids)
-BTF_ID_FLAGS(func, anycall_map, KF_ACQUIRE | KF_RET_NULL)
-BTF_ID_FLAGS(func, anycall_bytes, KF_RET_NULL | KF_TRUSTED_ARGS)
-BTF_ID_FLAGS(func, anycall_unmap, KF_RELEASE)
-BTF_ID_FLAGS(func, anycall_should_stop, KF_SLEEPABLE)
-BTF_ID_FLAGS(func, anycall_fused_openat, KF_SLEEPABLE)
-BTF_ID_FLAGS(func, anycall_fused_statx, KF_SLEEPABLE)
-BTF_ID_FLAGS(func, anycall_regular_openat, KF_SLEEPABLE)
-#define ANYCALL_CALL(name, ...) BTF_ID_FLAGS(func, anycall_##name, KF_SLEEPABLE)
-#include "calls.h"
-BTF_KFUNCS_END(anycall_kfunc_ids)
+/* add-btf reads these names, and writes each one's BTF ID in the same order. */
+static const char names[] __used __section(".anycall_kfunc_names") =
+#define KFUNC(name, flags) #name " "
+#include "kfunc_list.h"
+;
+static u32 ids[ARRAY_SIZE(flags)] __used __section(".anycall_kfunc_ids");
+
+static union {
+	struct btf_id_set8 set;
+	u32 room[2 + 2 * ARRAY_SIZE(flags)];
+} kfuncs;
 
 static const struct btf_kfunc_id_set anycall_kfunc_set = {
 	.owner = THIS_MODULE,
-	.set = &anycall_kfunc_ids,
+	.set = &kfuncs.set,
 };
+
+static int __init compare_ids(const void *one, const void *other)
+{
+	return *(const u32 *)one - *(const u32 *)other;
+}
 
 int __init anycall_kfuncs_init(void)
 {
+	struct btf_id_set8 *set = &kfuncs.set;
+	int i;
+
+	if (!READ_ONCE(ids[0])) {
+		pr_err("this module has no BTF: build it with its own Makefile\n");
+		return -ENOEXEC;
+	}
+	set->cnt = ARRAY_SIZE(ids);
+	set->flags = BTF_SET8_KFUNCS;
+	for (i = 0; i < set->cnt; i++) {
+		set->pairs[i].id = READ_ONCE(ids[i]);
+		set->pairs[i].flags = flags[i];
+	}
+	sort(set->pairs, set->cnt, sizeof(set->pairs[0]), compare_ids, NULL);
 	return register_btf_kfunc_id_set(BPF_PROG_TYPE_SYSCALL,
 					 &anycall_kfunc_set);
 }

@@ -12,6 +12,7 @@
 #include <linux/capability.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/shmem_fs.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
@@ -32,6 +33,26 @@ static int charge(struct anycall_window *window,
 	if (err)
 		atomic64_sub(more, &window->mm->pinned_vm);
 	return err;
+}
+
+/*
+ * A run would write to a disk file's pages behind its file system's back, even
+ * once the file is closed. On 6.1 the pin itself does not refuse them.
+ */
+static bool is_plain_memory(struct folio *folio)
+{
+	struct address_space *mapping;
+	bool plain;
+
+	if (folio_test_anon(folio) || folio_test_hugetlb(folio))
+		return true;
+	/* A truncation may detach the page, but the inode outlasts this lock. */
+	rcu_read_lock();
+	mapping = READ_ONCE(folio->mapping);
+	plain = mapping && IS_ALIGNED((unsigned long)mapping, sizeof(long)) &&
+		shmem_mapping(mapping);
+	rcu_read_unlock();
+	return plain;
 }
 
 /*
@@ -57,6 +78,8 @@ static int pin_pages(struct anycall_window *window,
 		window->pinned++;
 		if (page_folio(*page) != last) {
 			last = page_folio(*page);
+			if (!is_plain_memory(last))
+				return -EFAULT;
 			held += folio_nr_pages(last);
 		}
 		err = held > window->charged ? charge(window, program, held) : 0;

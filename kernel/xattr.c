@@ -18,10 +18,11 @@
 
 #define KNOWN_FLAGS (AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH)
 
+#ifdef HAVE_VFS_GET_ACL
 static u32 id_for_caller(const struct path *path, const struct posix_acl_entry *entry)
 {
 	struct user_namespace *owner = i_user_ns(d_inode(path->dentry));
-	struct mnt_idmap *idmap = mnt_idmap(path->mnt);
+	void *idmap = anycall_idmap(path->mnt);
 
 	if (entry->e_tag == ACL_USER)
 		return from_kuid(current_user_ns(),
@@ -39,7 +40,7 @@ static u32 id_for_caller(const struct path *path, const struct posix_acl_entry *
 static long get_acl_value(const struct path *path, const char *name, void *buffer,
 			  size_t size)
 {
-	struct posix_acl *acl = vfs_get_acl(mnt_idmap(path->mnt), path->dentry, name);
+	struct posix_acl *acl = vfs_get_acl(anycall_idmap(path->mnt), path->dentry, name);
 	struct posix_acl_xattr_header *header = buffer;
 	struct posix_acl_xattr_entry *entries;
 	long length;
@@ -62,6 +63,37 @@ static long get_acl_value(const struct path *path, const char *name, void *buffe
 	posix_acl_release(acl);
 	return length;
 }
+#else
+/* An ACL is an attribute like any other, but its IDs are the first namespace's. */
+static long get_acl_value(const struct path *path, const char *name, void *buffer,
+			  size_t size)
+{
+	long length = vfs_getxattr(anycall_idmap(path->mnt), path->dentry, name,
+				   buffer, size);
+	struct posix_acl_xattr_entry *entry;
+	int count;
+
+	if (length <= 0 || length > size)
+		return length;
+	entry = buffer + sizeof(struct posix_acl_xattr_header);
+	for (count = posix_acl_xattr_count(length); count > 0; count--, entry++) {
+		u32 id = le32_to_cpu(entry->e_id);
+
+		if (le16_to_cpu(entry->e_tag) == ACL_USER)
+			id = from_kuid(current_user_ns(), KUIDT_INIT(id));
+		else if (le16_to_cpu(entry->e_tag) == ACL_GROUP)
+			id = from_kgid(current_user_ns(), KGIDT_INIT(id));
+		entry->e_id = cpu_to_le32(id);
+	}
+	return length;
+}
+
+static bool is_posix_acl_xattr(const char *name)
+{
+	return !strcmp(name, XATTR_NAME_POSIX_ACL_ACCESS) ||
+	       !strcmp(name, XATTR_NAME_POSIX_ACL_DEFAULT);
+}
+#endif
 
 /* Gets the attribute NAME, or the list of names if that is NULL. */
 static long fetch(const struct path *path, const char *name, char *buffer,
@@ -71,7 +103,7 @@ static long fetch(const struct path *path, const char *name, char *buffer,
 		return vfs_listxattr(path->dentry, buffer, size);
 	if (is_posix_acl_xattr(name))
 		return get_acl_value(path, name, buffer, size);
-	return vfs_getxattr(mnt_idmap(path->mnt), path->dentry, name, buffer, size);
+	return vfs_getxattr(anycall_idmap(path->mnt), path->dentry, name, buffer, size);
 }
 
 static long fetch_by_path(const struct pt_regs *regs, const char *name,

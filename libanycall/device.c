@@ -75,9 +75,9 @@ static struct anycall_program_id id_of(const struct ac_program* program) {
 bool ac_kernel_is_supported(struct ac_obstacle* obstacle) {
     struct utsname system = {0};
     uname(&system);
-    return strverscmp(system.release, "6.12") >= 0 ||
+    return strverscmp(system.release, "6.1") >= 0 ||
            ac_refuse(obstacle, "boot a newer kernel",
-                     "the module needs Linux 6.12 or later, and this is %s", system.release);
+                     "the module needs Linux 6.1 or later, and this is %s", system.release);
 }
 
 bool ac_module_is_loaded(void) { return access("/sys/module/anycall", F_OK) == 0; }

@@ -86,6 +86,13 @@ stage_use() {
   expect '' getent group anycall
   files | diff /test/before - || fail 'those files differ'
   expect '' find /run -name '*anycall*'
+
+  step 'DKMS builds it from a plain source tree, with only the running kernel for BTF'
+  apt_get install /test/anycall-utils_*.deb
+  mv "/boot/vmlinuz-$release" /test
+  dkms install /test/source
+  anycall load
+  expect_in 'mode=anycall' du-ac --stats -s /usr/bin
 }
 
 stage=$(grep -oP 'stage=\K\w+' /proc/cmdline)

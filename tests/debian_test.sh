@@ -16,10 +16,11 @@ root=$work/root
 needs=$(for file in "$packages"/anycall-{utils,dkms}_*.deb; do dpkg-deb -f "$file" Depends; done |
   tr , '\n' | awk '$1 !~ /^anycall/ { print $1 }' | paste -sd,)
 mmdebstrap --quiet --variant=apt --aptopt="$(apt-config dump Acquire | grep -iE 'proxy|check-')" \
-  --include="$needs,systemd-sysv,udev,linux-image-6.12-cloud-amd64,linux-headers-6.12-cloud-amd64" \
+  --include="$needs,systemd-sysv,udev,linux-image-cloud-amd64,linux-headers-cloud-amd64" \
   bookworm "$root"
 
 install -D -t "$root/test" "$packages"/anycall-{utils,dkms}_*.deb "$project"/tests/{debian_guest,expect}.sh
+cp -r "$project/kernel" "$root/test/source"
 cat >"$root/etc/systemd/system/test.service" <<'EOF'
 [Unit]
 After=multi-user.target

@@ -47,6 +47,24 @@ void expect_foreign(int device, uint32_t window) {
     EXPECT_EQ(control(device, ANYCALL_UNPIN, &window), EXDEV);
 }
 
+// A run would go on writing to the file after it was closed, and its file system would not know.
+TEST_F(Pins, NoneIsInADiskFile) {
+    ASSERT_EQ(run({.argv = {"sh", "-ec", R"(PATH=$PATH:/usr/sbin; modprobe loop; mkdir disk
+                            truncate -s 4M image; mkfs.ext4 -q image; mount -o loop image disk)"},
+                   .directory = dir.path()}),
+              Result());
+    for (const auto& [name, sharing, error] :
+         {std::tuple("disk/f", MAP_SHARED, EFAULT), std::tuple("disk/f", MAP_PRIVATE, 0),
+          std::tuple("in-memory", MAP_SHARED, 0)}) {
+        dir.file(name, std::string(page, 'x'));
+        const UniqueFd file(open((dir / name).c_str(), O_RDWR));
+        void* memory = mmap(nullptr, page, PROT_READ | PROT_WRITE, sharing, file.get(), 0);
+        EXPECT_EQ(try_pin(Device().fd(), memory, page), error) << name;
+        munmap(memory, page);
+    }
+    EXPECT_EQ(run({.argv = {"umount", dir / "disk"}}), Result());
+}
+
 TEST_F(Pins, AllOfAProcessesDevicesShareItsLimit) {
     in_child([] {
         set_limit(RLIMIT_MEMLOCK, 8 * page);

@@ -8,26 +8,44 @@ foreach(name IN LISTS BUILT_IN_PROGRAMS)
   string(APPEND embeddings "EMBED(${name}, \"${object}\")\n")
   string(APPEND rows "        {${name}_start, ${name}_end},\n")
 endforeach()
-configure_file(embedded.cpp.in embedded.cpp @ONLY)
 configure_file(policy.toml ${PROJECT_BINARY_DIR}/share/anycall/policy.toml COPYONLY)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
-                            PROPERTIES OBJECT_DEPENDS "${objects}")
 
-add_executable(anycall
+add_library(anycall_admin OBJECT
   advise.cpp call_graph.cpp call_text.cpp child.cpp events.cpp load_record.cpp loader.cpp main.cpp
-  module.cpp policy.cpp status.cpp trace.cpp verifier_log.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
-target_include_directories(anycall SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY})
+  module.cpp policy.cpp status.cpp trace.cpp verifier_log.cpp)
+target_include_directories(anycall_admin SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY})
 set_source_files_properties(module.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 # Optimising the parser would take longer than all that it ever parses.
 set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(anycall PRIVATE common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
+target_link_libraries(anycall_admin PUBLIC common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
 if(ZSTD_LIBRARY)
-  target_link_libraries(anycall PRIVATE ${ZSTD_LIBRARY})
+  target_link_libraries(anycall_admin PUBLIC ${ZSTD_LIBRARY})
 endif()
-foreach(name IN LISTS BUILT_IN_PROGRAMS)
-  add_dependencies(anycall ${name}_bpf)
-  target_link_libraries(anycall PRIVATE ${name}_program)
-endforeach()
-anycall_tool(anycall)
+
+# Further arguments are flags for the program that tests the verifier.
+function(add_admin_command target)
+  set(unsafe_loop ${CMAKE_CURRENT_BINARY_DIR}/${target}_unsafe_loop.bpf.o)
+  anycall_bpf_object(${unsafe_loop} ${CMAKE_CURRENT_SOURCE_DIR}/unsafe_loop.bpf.c
+                     -I${PROJECT_SOURCE_DIR} ${ARGN})
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded.cpp)
+  configure_file(embedded.cpp.in ${embedded} @ONLY)
+  set_source_files_properties(${embedded} PROPERTIES OBJECT_DEPENDS "${objects};${unsafe_loop}")
+  add_executable(${target} ${embedded})
+  target_link_libraries(${target} PRIVATE anycall_admin)
+  foreach(name IN LISTS BUILT_IN_PROGRAMS)
+    add_dependencies(${target} ${name}_bpf)
+    target_link_libraries(${target} PRIVATE ${name}_program)
+  endforeach()
+  anycall_tool(${target})
+endfunction()
+
+add_admin_command(anycall)
+
+# For the module's tests on a kernel whose verifier is flawed. It is never installed.
+if(ANYCALL_TESTS)
+  add_admin_command(anycall_unguarded -DFIRST_INDEX=100000)
+  set_target_properties(anycall_unguarded PROPERTIES EXCLUDE_FROM_ALL ON OUTPUT_NAME anycall
+                        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unguarded)
+  add_dependencies(tests anycall_unguarded)
+endif()

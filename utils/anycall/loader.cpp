@@ -156,13 +156,14 @@ Needs needs_of(const Object& object, std::string_view bytes) {
     return needs;
 }
 
+bool has_verifier_log() { return library_log.find("PROG LOAD LOG") != std::string::npos; }
+
 Verified verify_object(std::string_view bytes) {
     const Object object = open_object(bytes);
     const anycall_program_id id = needs_of(object, bytes).id;
     if (const int result = bpf_object__load(object.get()); result != 0) {
-        const bool judged = library_log.find("PROG LOAD LOG") != std::string::npos;
-        throw Error((judged ? "the verifier rejected it" + rejected_line(library_log)
-                            : with_cause("libbpf failed", -result)) +
+        throw Error((has_verifier_log() ? "the verifier rejected it" + rejected_line(library_log)
+                                        : with_cause("libbpf failed", -result)) +
                     tail_of(library_log));
     }
     const bpf_program* program = bpf_object__next_program(object.get(), nullptr);
@@ -188,6 +189,12 @@ Needs inspect(std::string_view object, std::string_view origin) {
 
 Verified verify(std::string_view object, std::string_view origin) {
     return blaming(origin, [&] { return verify_object(object); });
+}
+
+bool verifier_rejects(std::string_view object) {
+    return blaming("a test of the verifier", [&] {
+        return bpf_object__load(open_object(object).get()) == -EACCES && has_verifier_log();
+    });
 }
 
 void install(const Device& device, std::span<const anycall_entry> entries) {

@@ -13,6 +13,8 @@ namespace ac::admin {
 
 // The objects of this build's programs.
 std::vector<std::string_view> embedded_objects();
+// That of a program which no verifier should accept.
+std::string_view unsafe_loop_object();
 
 // A program that the kernel has verified.
 struct Verified {
@@ -33,6 +35,9 @@ struct Needs {
 // log.
 Needs inspect(std::string_view object, std::string_view origin);
 Verified verify(std::string_view object, std::string_view origin);
+
+// Whether the verifier itself turns the object down. Any other failure is no such answer.
+bool verifier_rejects(std::string_view object);
 
 // Registers or removes all in one step, or throws Error and changes nothing.
 void install(const Device& device, std::span<const anycall_entry> entries);

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "common/cli/options.h"
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
@@ -96,11 +98,24 @@ std::optional<std::string> installed_policy() {
     return default_policy_path;
 }
 
+// A flawed verifier cannot vouch for a program. The built-in ones pass a sound one in our tests.
+void check_verifier(const std::vector<Candidate>& candidates) {
+    const bool is_flawed = !verifier_rejects(unsafe_loop_object());
+    record_verifier(is_flawed);
+    if (!is_flawed) return;
+    const std::vector<std::string_view> built_in = embedded_objects();
+    for (const Candidate& candidate : candidates) {
+        if (!candidate.grant || std::ranges::count(built_in, candidate.object) > 0) continue;
+        throw Error("cannot load " + candidate.origin + ": " + verifier_flaw);
+    }
+}
+
 // Judges everything before it touches the kernel, and verifies everything before it registers.
 void load(const Settings& settings, Words files) {
     const std::vector<Candidate> candidates =
         judge(files, settings.policy ? settings.policy : installed_policy());
     if (!ac_module_is_loaded()) insert_module(settings.module);
+    check_verifier(candidates);
 
     std::vector<UniqueFd> programs;
     std::vector<anycall_entry> entries;
@@ -139,6 +154,7 @@ std::string grants_text(const std::vector<Candidate>& candidates) {
 
 void unload() {
     forget_load_failure();
+    record_verifier(false);
     if (!ac_module_is_loaded()) return;
     {
         const Device device;

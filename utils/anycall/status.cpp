@@ -84,6 +84,7 @@ std::string tool_text(std::string_view tool, const JobKind& job, const Trouble& 
 std::string status_text() {
     const Trouble trouble = find_trouble();
     std::string text = module_text() + trouble.text;
+    if (verifier_was_flawed()) text += fmt::format("  {}\n", verifier_flaw);
     text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring}, trouble);
     text += tool_text("du-ac", {.program = &walk_program}, trouble);
     text += "lsx: as du-ac, but a small listing stays in burst\n";
