@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Debian's stock kernel for the test VM, and the module built for it. The packages are unpacked in
+# Debian 12's kernels for the test VM, and the module built for one. The packages are unpacked in
 # the build directory: installing the headers would also put the kernel into /boot.
 
-kernel_series=6.12
+stock_kernel=6.12
 
 # The package that a package depends on, by prefix.
 dependency_of() {
@@ -10,11 +10,28 @@ dependency_of() {
     grep .
 }
 
+# newest_headers VERSION: of the packages that apt knows, for a version such as 6.1 or 6.12.95.
+newest_headers() {
+  apt-cache pkgnames "linux-headers-$1" | grep -E "^linux-headers-${1//./\\.}[.+].*-cloud-amd64$" |
+    sort -V | tail -n 1 | grep .
+}
+
+# with_backports DIRECTORY COMMAND...: apt knows only Debian 12's backports, and keeps their lists there.
+with_backports() {
+  mkdir -p "$1/partial"
+  echo 'deb http://deb.debian.org/debian bookworm-backports main' >"$1/sources.list"
+  printf '%s "%s";\n' Dir::Etc::SourceList "$1/sources.list" Dir::Etc::SourceParts - \
+    Dir::State::Lists "$1" Dir::Cache "$1" APT::Sandbox::User "$(id -un)" >"$1/apt.conf"
+  local -x APT_CONFIG=$1/apt.conf
+  apt-get update -qq >&2 </dev/null && "${@:2}"
+}
+
+# download_kernel DIRECTORY VERSION
 download_kernel() {
   local into=$1 image headers common kbuild
   rm -rf "$into"
-  headers=$(dependency_of "linux-headers-$kernel_series-cloud-amd64" linux-headers-) &&
-    image=$(dependency_of "$headers" linux-image-) &&
+  headers=$(newest_headers "$2") &&
+    image=linux-image-${headers#linux-headers-}-unsigned &&
     common=$(dependency_of "$headers" linux-headers-) &&
     kbuild=$(dependency_of "$headers" linux-kbuild-) &&
     unpack_packages "$into" "$image" "$headers" "$common" "$kbuild" || return
@@ -26,13 +43,16 @@ download_kernel() {
   depmod -b "$into" "${headers#linux-headers-}"
 }
 
-# fetch_kernel BUILD: sets kernel_root and kernel_release. Remove BUILD/vm to get a newer release.
+# fetch_kernel BUILD [VERSION]: sets kernel_root and kernel_release. Remove BUILD/vm to get a newer
+# release.
 fetch_kernel() {
-  kernel_root=$1/vm/kernel
+  local version=${2:-$stock_kernel}
+  kernel_root=$1/vm/kernel-$version
   if [[ ! -e $kernel_root ]]; then
-    say "fetching Debian's $kernel_series kernel for the VM (it is not installed)"
-    with_fresh_lists download_kernel "$kernel_root.part" ||
-      die "cannot fetch linux-image-$kernel_series-cloud-amd64; is bookworm-security an apt source?"
+    say "fetching Debian's $version kernel for the VM (it is not installed)"
+    with_fresh_lists download_kernel "$kernel_root.part" "$version" ||
+      with_backports "$1/vm/backports" download_kernel "$kernel_root.part" "$version" ||
+      die "Debian 12 offers no Linux $version; is bookworm-security an apt source?"
     mv "$kernel_root.part" "$kernel_root"
   fi
   kernel_release=$(<"$kernel_root/release")

@@ -24,6 +24,19 @@ class Admission : public KernelTest {
     }
 };
 
+TEST_F(Admission, AFlawedVerifierGetsOnlyTheBuiltInPrograms) {
+    const bool is_flawed = is_linux_6_1();
+    const auto load = [](const std::string& object) {
+        return run({.argv = {ANYCALL_BUILD_DIR "/bin/anycall", "load", object}});
+    };
+    EXPECT_EQ(load(ANYCALL_BUILD_DIR "/bpf/getpid.bpf.o"), Result{});
+    const Result external = load(test_object("mapping"));
+    EXPECT_EQ(external.status, is_flawed ? 1 : 0);
+    const std::string words = "only the built-in programs can be loaded";
+    EXPECT_EQ(external.err.find(words) != std::string::npos, is_flawed);
+    EXPECT_EQ(anycall({"status"}, true).out.find(words) != std::string::npos, is_flawed);
+}
+
 TEST_F(Admission, TheValidTwinLoadsAndWritesItsWindow) {
     ASSERT_EQ(anycall({"load", test_object("mapping")}), Result{});
     const Pinned<std::array<char, 64>> job;
@@ -40,11 +53,13 @@ TEST_F(Admission, VerifierRejectsAnAccessOutOfBounds) {
 }
 
 TEST_F(Admission, ARejectionNamesItsSourceLine) {
+    if (is_linux_6_1()) GTEST_SKIP() << "this verifier's log names no lines";
     EXPECT_THAT(verdict_on("out_of_bounds"),
                 HasSubstr("rejected it at mapping.bpf.c:21: if (bytes) bytes[SIZE] = 1;\n"));
 }
 
 TEST_F(Admission, ARejectionInsideTheKitNamesTheAuthorsLine) {
+    if (is_linux_6_1()) GTEST_SKIP() << "this verifier's log names no lines";
     EXPECT_THAT(
         verdict_on("unmasked"),
         testing::ContainsRegex("rejected it at unmasked.bpf.c:[0-9]+: window->word = ac_load"));
@@ -71,9 +86,10 @@ TEST_F(Admission, VerifierRejectsAUseAfterUnmap) {
 }
 
 TEST_F(Admission, VerifierRejectsABareUserPointer) {
-    EXPECT_THAT(verdict_on("bare_user_pointer"),
-                AllOf(HasSubstr("rejected it at mapping.bpf.c:23:"),
-                      HasSubstr("invalid mem access 'scalar'")));
+    EXPECT_THAT(
+        verdict_on("bare_user_pointer"),
+        AllOf(HasSubstr(is_linux_6_1() ? "rejected it" : "rejected it at mapping.bpf.c:23:"),
+              HasSubstr("invalid mem access 'scalar'")));
 }
 
 TEST_F(Admission, VerifierRejectsAMappingThatTheProgramMadeUp) {

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -104,6 +105,12 @@ void confine_to(const char* directory) {
 char state_of(pid_t task) {
     const std::string line = read_file(fmt::format("/proc/{}/stat", task));
     return line.at(line.rfind(')') + 2);
+}
+
+bool is_linux_6_1() {
+    utsname system{};
+    uname(&system);
+    return std::string_view(system.release).starts_with("6.1.");
 }
 
 int control(int fd, unsigned long request, const void* argument) {

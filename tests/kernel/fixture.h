@@ -53,6 +53,9 @@ void confine_to(const char* directory);
 // The letter in /proc: S while a task sleeps, T while it is stopped.
 char state_of(pid_t task);
 
+// Of the kernels that the VM boots, only this one has a flawed verifier, and defers its closes.
+bool is_linux_6_1();
+
 // 0, or the errno.
 int control(int fd, unsigned long request, const void* argument);
 anycall_info module_info();

@@ -109,6 +109,7 @@ TEST_F(Runs, AnInterruptedCallIsMadeAgainByTheNextRun) {
 
 // This open fails late, and its file is freed only on the way back to user space.
 TEST_F(Runs, DeferredWorkStopsARunAfterThePresentItem) {
+    if (is_linux_6_1()) GTEST_SKIP() << "here the module does a failed open's work at once";
     const Pinned<vector_window> job;
     request_opens(*job, {"/dev/null", "/dev/null"});
     job->flags |= O_DIRECT;
