@@ -18,10 +18,10 @@ newest_headers() {
 
 # with_backports DIRECTORY COMMAND...: apt knows only Debian 12's backports, and keeps their lists there.
 with_backports() {
-  mkdir -p "$1/partial"
+  mkdir -p "$1/lists/partial"
   echo 'deb http://deb.debian.org/debian bookworm-backports main' >"$1/sources.list"
   printf '%s "%s";\n' Dir::Etc::SourceList "$1/sources.list" Dir::Etc::SourceParts - \
-    Dir::State::Lists "$1" Dir::Cache "$1" APT::Sandbox::User "$(id -un)" >"$1/apt.conf"
+    Dir::State::Lists "$1/lists" Dir::Cache "$1" APT::Sandbox::User "$(id -un)" >"$1/apt.conf"
   local -x APT_CONFIG=$1/apt.conf
   apt-get update -qq >&2 </dev/null && "${@:2}"
 }
