@@ -32,8 +32,7 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
     if (fd >= 0) {
         struct reading reading = {run, item, fd};
         magic_start(&window->file);
-        // One read is the rule, and costs no call this way.
-        if (read_turn(0, &reading) == AC_CONTINUE) ac_loop(MAX_READS, read_turn, &reading);
+        ac_loop(MAX_READS, read_turn, &reading);
         ac_close(run, (int)fd);
     } else {
         item->result = magic_unopened(fd);

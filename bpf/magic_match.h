@@ -59,10 +59,9 @@ AC_INLINE int magic_try(const struct magic_rules* rules, const struct magic_patt
     struct magic_word_loop loop = {rules, file, bytes, size, patterns->end, at_end};
     file->word = patterns->first;
     file->verdict = MAGIC_MISS;
-    // Most files fail the first word of a lone pattern, and cost no call this way.
-    if (magic_word_turn(0, &loop) == AC_CONTINUE && file->word < loop.end) {
-        ac_loop(MAGIC_MAX_WORDS, magic_word_turn, &loop);
-    }
+    // No turn is taken ahead of a loop. The verifier checks each such copy with all that is nested
+    // in it, and that of Linux 7.3 ran out of memory.
+    ac_loop(MAGIC_MAX_WORDS, magic_word_turn, &loop);
     return (int)file->verdict;
 }
 
