@@ -88,6 +88,8 @@ static const __u64 ac_writing_calls = 0
 // glibc's O_LARGEFILE is 0, but F_GETFL gives the kernel's.
 #ifdef __x86_64__
 enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | 0100000 };
+#elif defined(__aarch64__)
+enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | 0400000 };
 #else
 enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS };
 #endif

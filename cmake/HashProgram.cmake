@@ -1,8 +1,8 @@
 # cmake -DDIRECTORIES=... -DSOURCE=... -DOUTPUT=... -P HashProgram.cmake
 #
-# Writes AC_HASH: a hash of the definitions in OUTPUT.definitions, of SOURCE, and of every header
-# beside it or in DIRECTORIES that it includes, in either of its builds. It goes by the text alone,
-# so builds with different compilers agree.
+# Writes AC_HASH: a hash of the architecture and definitions in OUTPUT.definitions, of SOURCE, and of
+# every header beside it or in DIRECTORIES that it includes, in either of its builds. It goes by the
+# text alone, so builds with different compilers agree.
 cmake_minimum_required(VERSION 3.25)
 
 set(pending ${SOURCE})

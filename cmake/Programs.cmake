@@ -4,13 +4,14 @@ find_program(ANYCALL_CLANG NAMES clang-19 clang-20 clang-21 clang-18 clang-17 cl
 find_path(ANYCALL_LIBBPF_INCLUDE_DIR bpf/bpf_helpers.h)
 
 # Compiles SOURCE to the eBPF object OUTPUT. Further arguments go to clang, as does ANYCALL_BPF_FLAGS.
+# It takes the system headers of the native compiler: flags such as O_NOFOLLOW differ by architecture.
 function(anycall_bpf_object output source)
+  set(system ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES} ${ANYCALL_LIBBPF_INCLUDE_DIR})
+  list(TRANSFORM system PREPEND -idirafter)
   add_custom_command(OUTPUT ${output}
     COMMAND ${ANYCALL_CLANG} -target bpf -mcpu=v3 -std=gnu17 -O2 -g -Wall -Wextra
             -fno-stack-protector -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= ${ANYCALL_BPF_FLAGS} ${ARGN}
-            -idirafter ${ANYCALL_LIBBPF_INCLUDE_DIR}
-            -idirafter /usr/include/${CMAKE_LIBRARY_ARCHITECTURE}
-            -MD -MF ${output}.d -c ${source} -o ${output}
+            -nostdlibinc ${system} -MD -MF ${output}.d -c ${source} -o ${output}
     DEPENDS ${source} DEPFILE ${output}.d WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND_EXPAND_LISTS VERBATIM)
 endfunction()
@@ -36,8 +37,9 @@ function(anycall_program name)
 
   set(hash ${CMAKE_CURRENT_BINARY_DIR}/${name}.hash.h)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HashProgram.cmake)
-  # The generator touches this file only when its content changes.
-  file(GENERATE OUTPUT ${hash}.definitions CONTENT "${definitions}")
+  # The same text means other numbers on another architecture. The generator touches this file only
+  # when its content changes.
+  file(GENERATE OUTPUT ${hash}.definitions CONTENT "${CMAKE_SYSTEM_PROCESSOR} ${definitions}")
   add_custom_command(OUTPUT ${hash}
     COMMAND ${CMAKE_COMMAND} "-DDIRECTORIES=${directories}" -DSOURCE=${source} -DOUTPUT=${hash}
             -P ${script}
