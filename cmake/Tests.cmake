@@ -25,8 +25,6 @@ function(anycall_test name)
   endif()
   add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  # One translation unit a program: the compiler and clang-tidy spend their time on the headers.
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
   # Test code is large and waits for other processes: optimising it only slows the build.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE test_support ${arg_LIBRARIES})

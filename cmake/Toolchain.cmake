@@ -12,7 +12,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# The sanitizers and clang-tidy take a library as one unit, so a private name must be unique in it.
+# The compiler spends its time on the headers, so a library is one unit, and a private name must be
+# unique in it.
+option(CMAKE_UNITY_BUILD "Compile each library as one unit" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
@@ -26,6 +28,9 @@ add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # It warns of what libstdc++ 12's own stable_sort calls.
   add_compile_options(-Wno-deprecated-declarations)
+else()
+  # It takes the sources of a unit for headers.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 if(ANYCALL_WERROR)
   add_compile_options(-Werror)

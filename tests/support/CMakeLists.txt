@@ -1,7 +1,6 @@
 add_library(test_support STATIC EXCLUDE_FROM_ALL
   command.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp tar_builder.cpp
   temp_dir.cpp terminal.cpp)
-set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 target_compile_options(test_support PRIVATE -O0)
 target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main Threads::Threads
@@ -10,7 +9,6 @@ target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <gtest/gtest.h> <
 
 # Apart, so that only the tests that mount need libfuse.
 add_library(test_fuse STATIC EXCLUDE_FROM_ALL fuse_mount.cpp fuse_server.cpp)
-set_target_properties(test_fuse PROPERTIES UNITY_BUILD ON)
 target_compile_options(test_fuse PRIVATE -O0)
 target_link_libraries(test_fuse PUBLIC test_support PRIVATE fuse3)
 

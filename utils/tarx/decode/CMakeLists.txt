@@ -1,8 +1,6 @@
 add_library(tarx_decode STATIC
   bzip2.cpp codec.cpp compress.cpp decoder.cpp filter.cpp gzip.cpp lz4.cpp lzma.cpp magic.cpp
   xz.cpp xz_block.cpp zstd.cpp)
-# The files are small, and the compiler spends its time on the headers that they share.
-set_target_properties(tarx_decode PROPERTIES UNITY_BUILD ON)
 target_include_directories(tarx_decode SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(tarx_decode PUBLIC common
   PRIVATE format ${DECODER_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS})
