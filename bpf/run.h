@@ -24,8 +24,8 @@ struct ac_run {
 #endif
 };
 
-// No process has memory here, nor anywhere near.
-#define AC_NO_ADDRESS (3ULL << 62)
+// No process has memory here, nor anywhere near, even if arm64 takes the top byte for a tag.
+#define AC_NO_ADDRESS (3ULL << 62 | 1ULL << 55)
 
 // The verifier subtracts only a pointer from a pointer, and PLACE may be a mere number. Converting
 // the byte order changes no bit, but makes a number of either.

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0 OR MIT
 # The module for the running kernel, where that can have one. scripts/vm builds the VM's own.
 option(ANYCALL_MODULE "Build the module for the running kernel" ON)
-if(NOT ANYCALL_MODULE)
+if(NOT ANYCALL_MODULE OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -11,9 +11,9 @@ u32 anycall_caller_flags(void)
 {
 	u32 flags = 0;
 
-	if (test_syscall_work(SECCOMP))
+	if (anycall_entry_work() & ANYCALL_WORK_SECCOMP)
 		flags |= ANYCALL_CALLER_SECCOMP;
-	if (test_syscall_work(SYSCALL_USER_DISPATCH))
+	if (anycall_entry_work() & ANYCALL_WORK_DISPATCH)
 		flags |= ANYCALL_CALLER_DISPATCH;
 	/*
 	 * Audit that is on without rules leaves a dummy context. Once it has

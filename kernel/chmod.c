@@ -38,7 +38,7 @@ static int change_mode(const struct path *path, umode_t mode)
 
 long anycall_own_fchmodat2(const struct pt_regs *regs)
 {
-	unsigned int flags = regs->r10, lookup;
+	unsigned int flags = anycall_arg3(regs), lookup;
 	struct path path;
 	int err;
 
@@ -47,10 +47,11 @@ long anycall_own_fchmodat2(const struct pt_regs *regs)
 	lookup = (flags & AT_SYMLINK_NOFOLLOW ? 0 : LOOKUP_FOLLOW) |
 		 (flags & AT_EMPTY_PATH ? LOOKUP_EMPTY : 0);
 	for (;; lookup |= LOOKUP_REVAL) {
-		err = user_path_at(regs->di, (void __user *)regs->si, lookup, &path);
+		err = user_path_at(anycall_arg0(regs), u64_to_user_ptr(anycall_arg1(regs)),
+				   lookup, &path);
 		if (err)
 			return err;
-		err = change_mode(&path, regs->dx);
+		err = change_mode(&path, anycall_arg2(regs));
 		path_put(&path);
 		if (!retry_estale(err, lookup))
 			return err;

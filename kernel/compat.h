@@ -15,6 +15,7 @@
 #include <linux/sched.h>
 #include <linux/stat.h>
 #include <linux/string.h>
+#include <linux/thread_info.h>
 
 #include "probed.h"
 
@@ -24,10 +25,6 @@
 
 #ifndef KF_SLEEPABLE
 #error "anycall needs Linux 6.1 or later"
-#endif
-
-#ifndef CONFIG_X86_64
-#error "anycall runs on x86-64 only"
 #endif
 
 #if !defined(CONFIG_BPF_JIT) || !defined(CONFIG_DEBUG_INFO_BTF_MODULES) || \
@@ -55,6 +52,17 @@
 #else
 #define STATX_ATTR_INTERNAL_MASK 0
 #endif
+#endif
+
+/* Only the generic entry code has syscall_work, and syscall user dispatch. */
+#ifdef CONFIG_GENERIC_ENTRY
+#define anycall_entry_work() READ_ONCE(current_thread_info()->syscall_work)
+#define ANYCALL_WORK_SECCOMP SYSCALL_WORK_SECCOMP
+#define ANYCALL_WORK_DISPATCH SYSCALL_WORK_SYSCALL_USER_DISPATCH
+#else
+#define anycall_entry_work() read_thread_flags()
+#define ANYCALL_WORK_SECCOMP _TIF_SECCOMP
+#define ANYCALL_WORK_DISPATCH 0
 #endif
 
 #ifndef __uninitialized

@@ -150,7 +150,8 @@ static int __init anycall_init(void)
 {
 	anycall_runs_init();
 	return anycall_entries_init() ?: anycall_closing_init() ?:
-	       anycall_kfuncs_init() ?: misc_register(&device);
+	       anycall_windows_init() ?: anycall_kfuncs_init() ?:
+	       misc_register(&device);
 }
 
 static void __exit anycall_exit(void)

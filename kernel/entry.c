@@ -46,7 +46,8 @@ int __init anycall_entries_init(void)
 	static_call_update(anycall_entry_##name, anycall_own_##name);
 #define ANYCALL_CALL(name, ...)							\
 	do {									\
-		entry = find_entry(ANYCALL_NR_##name, "__x64_sys_" #name);	\
+		entry = find_entry(ANYCALL_NR_##name,				\
+				   ANYCALL_ENTRY_PREFIX #name);			\
 		if (!entry)							\
 			goto missing;						\
 		static_call_update(anycall_entry_##name, entry);		\
@@ -60,17 +61,20 @@ missing:
 
 long __init anycall_close_descriptor(int fd)
 {
-	return static_call(anycall_entry_close)(&(struct pt_regs) { .di = fd });
+	struct pt_regs regs = {};
+
+	anycall_set_arg0(&regs, fd);
+	return static_call(anycall_entry_close)(&regs);
 }
 
 static __always_inline long dispatch(struct pt_regs *regs,
 				     enum anycall_call call, const u64 *args)
 {
-	regs->di = args[0];
-	regs->si = args[1];
-	regs->dx = args[2];
-	regs->r10 = args[3];
-	regs->r8 = args[4];
+	anycall_set_arg0(regs, args[0]);
+	anycall_arg1(regs) = args[1];
+	anycall_arg2(regs) = args[2];
+	anycall_arg3(regs) = args[3];
+	anycall_arg4(regs) = args[4];
 	switch (call) {
 #define ANYCALL_CALL(name, ...) \
 	case ANYCALL_NR_##name: return static_call(anycall_entry_##name)(regs);

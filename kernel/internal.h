@@ -9,12 +9,11 @@
 #include <linux/hash.h>
 #include <linux/jump_label.h>
 #include <linux/kref.h>
-#include <linux/nospec.h>
 #include <linux/sched/signal.h>
 #include <linux/string.h>
-#include <linux/thread_info.h>
 #include <linux/types.h>
 
+#include "arch.h"
 #include "compat.h"
 #include "kfuncs.h"
 #include "uapi.h"
@@ -75,6 +74,7 @@ struct anycall_window {
 	u32 size;
 };
 
+int anycall_windows_init(void);
 struct anycall_window *anycall_window_create(u64 address, u32 size,
 					     const struct anycall_program *program);
 void anycall_window_put(struct anycall_window *window);
@@ -89,7 +89,7 @@ static inline void *anycall_window_place(const struct anycall_window *window,
 	if (offset > window->size || size > window->size - offset)
 		return NULL;
 	/* The caller chose these numbers: do not guess past that check. */
-	barrier_nospec();
+	anycall_stop_speculation();
 	return window->bytes + offset;
 }
 
@@ -215,8 +215,7 @@ bool anycall_caller_has_work(const struct anycall_run *run);
 /* A filter could forbid the very next call. */
 static __always_inline bool anycall_caller_filtered(void)
 {
-	return READ_ONCE(current_thread_info()->syscall_work) &
-	       (SYSCALL_WORK_SECCOMP | SYSCALL_WORK_SYSCALL_USER_DISPATCH);
+	return anycall_entry_work() & (ANYCALL_WORK_SECCOMP | ANYCALL_WORK_DISPATCH);
 }
 
 /* Between items. */

@@ -36,7 +36,7 @@ __bpf_kfunc u8 *anycall_bytes(struct anycall_mapping *mapping,
 	if (!run || !rdwr_buf_size || rdwr_buf_size > mapping->size)
 		return NULL;
 	/* The caller chose the window's size: do not guess past that check. */
-	barrier_nospec();
+	anycall_stop_speculation();
 	return run->window->bytes + mapping->offset;
 }
 

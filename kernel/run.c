@@ -96,9 +96,10 @@ static int execute(const struct anycall_program *program,
 	/*
 	 * Not bpf_prog_run_pin_on_cpu(): a run can sleep for ever, and must not
 	 * hold up RCU or CPU offlining. The program needs neither, because its
-	 * only maps are constants and its only helper is bpf_loop().
+	 * only maps are constants and its only helper is bpf_loop(). The
+	 * dispatcher is the one caller that CFI lets into compiled programs.
 	 */
-	args->result = prog->bpf_func(&context, prog->insnsi);
+	args->result = bpf_dispatcher_nop_func(&context, prog->insnsi, prog->bpf_func);
 	args->kernel_calls = run.kernel_calls;
 	if (run.held)
 		anycall_held_close(&run);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * Functions that the kernel does not export. A kprobe finds them. Callers reach
- * them by static calls, which are direct: no retpoline, and nothing for IBT to
- * fault.
+ * them by static calls, which on x86 are direct: no retpoline, and nothing for
+ * IBT to fault. On arm64 they are indirect, so each must be a global function,
+ * which has a landing pad for BTI, and be called by its true type, for CFI.
  */
 #include "internal.h"
 

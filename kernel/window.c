@@ -18,6 +18,13 @@
 
 static atomic_long_t total_windows;
 static atomic_long_t total_bytes;
+static void (*unmap_range)(unsigned long start, unsigned long end) __ro_after_init;
+
+int __init anycall_windows_init(void)
+{
+	unmap_range = anycall_find_unmapper();
+	return unmap_range ? 0 : -ENOENT;
+}
 
 /* Raises the window's charge to PAGES, against both limits. */
 static int charge(struct anycall_window *window,
@@ -93,19 +100,18 @@ static int pin_pages(struct anycall_window *window,
 /*
  * vmap() leaves an unmapped page after an area, but what lies before it may be
  * a neighbour without one, as from vm_map_ram(). So this maps one page more,
- * PAGES[0], and takes it away again. That needs no TLB flush: nothing has used
- * the address, and it only ever led to the window's own first page.
+ * PAGES[0], and takes it away again. It only ever led to the window's own first
+ * page.
  */
 static void *map_fenced(struct page **pages, unsigned long count)
 {
-	unsigned int level;
 	void *fence;
 
 	pages[0] = pages[1];
 	fence = vmap(pages, count + 1, VM_MAP, PAGE_KERNEL);
 	if (!fence)
 		return NULL;
-	set_pte(lookup_address((unsigned long)fence, &level), __pte(0));
+	unmap_range((unsigned long)fence, (unsigned long)fence + PAGE_SIZE);
 	return fence + PAGE_SIZE;
 }
 

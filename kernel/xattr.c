@@ -109,12 +109,13 @@ static long fetch(const struct path *path, const char *name, char *buffer,
 static long fetch_by_path(const struct pt_regs *regs, const char *name,
 			  char *buffer, size_t size)
 {
-	unsigned int lookup = regs->dx & AT_SYMLINK_NOFOLLOW ? 0 : LOOKUP_FOLLOW;
+	unsigned int lookup = anycall_arg2(regs) & AT_SYMLINK_NOFOLLOW ? 0 : LOOKUP_FOLLOW;
 	struct path path;
 	long result;
 
 	for (;; lookup |= LOOKUP_REVAL) {
-		result = user_path_at(regs->di, (void __user *)regs->si, lookup, &path);
+		result = user_path_at(anycall_arg0(regs), u64_to_user_ptr(anycall_arg1(regs)),
+				      lookup, &path);
 		if (result)
 			return result;
 		result = fetch(&path, name, buffer, size);
@@ -138,10 +139,10 @@ static long fetch_by_descriptor(int fd, const char *name, char *buffer, size_t s
 
 static bool means_descriptor(const struct pt_regs *regs)
 {
-	const char __user *path = (void __user *)regs->si;
+	const char __user *path = (void __user *)anycall_arg1(regs);
 	char first;
 
-	return (regs->dx & AT_EMPTY_PATH) && (!path || (!get_user(first, path) && !first));
+	return (anycall_arg2(regs) & AT_EMPTY_PATH) && (!path || (!get_user(first, path) && !first));
 }
 
 static long query(const struct pt_regs *regs, const char *name, u64 address,
@@ -156,7 +157,7 @@ static long query(const struct pt_regs *regs, const char *name, u64 address,
 		return -ENOMEM;
 
 	if (means_descriptor(regs))
-		result = fetch_by_descriptor(regs->di, name, buffer, size);
+		result = fetch_by_descriptor(anycall_arg0(regs), name, buffer, size);
 	else
 		result = fetch_by_path(regs, name, buffer, size);
 
@@ -172,9 +173,9 @@ static long query(const struct pt_regs *regs, const char *name, u64 address,
 
 long anycall_own_listxattrat(const struct pt_regs *regs)
 {
-	if (regs->dx & ~KNOWN_FLAGS)
+	if (anycall_arg2(regs) & ~KNOWN_FLAGS)
 		return -EINVAL;
-	return query(regs, NULL, regs->r10, regs->r8);
+	return query(regs, NULL, anycall_arg3(regs), anycall_arg4(regs));
 }
 
 long anycall_own_getxattrat(const struct pt_regs *regs)
@@ -183,11 +184,11 @@ long anycall_own_getxattrat(const struct pt_regs *regs)
 	struct anycall_xattr_value value;
 	long length;
 
-	if (copy_from_user(&value, (void __user *)regs->r8, sizeof(value)))
+	if (copy_from_user(&value, (void __user *)anycall_arg4(regs), sizeof(value)))
 		return -EFAULT;
-	if (value.flags || (regs->dx & ~KNOWN_FLAGS))
+	if (value.flags || (anycall_arg2(regs) & ~KNOWN_FLAGS))
 		return -EINVAL;
-	length = strncpy_from_user(name, (void __user *)regs->r10,
+	length = strncpy_from_user(name, (void __user *)anycall_arg3(regs),
 				   sizeof(name));
 	if (length < 0)
 		return length;
