@@ -15,7 +15,7 @@ foreach(command anycall du-ac lsx magicgrep tarx)
     cmake_path(GET file PARENT_PATH directory)
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/${directory})
     add_custom_command(OUTPUT ${made} DEPENDS ${command}
-                       COMMAND ${CMAKE_COMMAND} -E env --unset=TAR_OPTIONS
+                       COMMAND ${CMAKE_COMMAND} -E env --unset=TAR_OPTIONS ${CMAKE_CROSSCOMPILING_EMULATOR}
                                $<TARGET_FILE:${command}> --generate=${kind} > ${made})
     list(APPEND manuals ${made})
     install(FILES ${made} DESTINATION ${data}/${directory})

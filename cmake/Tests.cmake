@@ -11,6 +11,12 @@ else()
   message(STATUS "No GoogleTest with GoogleMock: building without tests")
 endif()
 
+set(ANYCALL_VM ${PROJECT_SOURCE_DIR}/scripts/vm --build ${PROJECT_BINARY_DIR} --no-build --retry
+               --timeout 1800)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  list(APPEND ANYCALL_VM --arch arm64)
+endif()
+
 # anycall_test(NAME SOURCES file... [LIBRARIES target...] [TOOLS target...] [HOST] [VM])
 #
 # HOST gives CTest each case. VM gives it one test that runs the whole program in the test VM,
@@ -39,8 +45,7 @@ function(anycall_test name)
   endif()
   if(arg_VM AND ANYCALL_BPF AND NOT ANYCALL_SANITIZE)
     add_test(NAME vm.${name}
-             COMMAND ${PROJECT_SOURCE_DIR}/scripts/vm --build ${PROJECT_BINARY_DIR} --no-build
-                     --retry --timeout 900 -- env ANYCALL_TEST_MODES=anycall $<TARGET_FILE:${name}>)
-    set_tests_properties(vm.${name} PROPERTIES LABELS vm TIMEOUT 960 COST 1000)
+             COMMAND ${ANYCALL_VM} -- env ANYCALL_TEST_MODES=anycall $<TARGET_FILE:${name}>)
+    set_tests_properties(vm.${name} PROPERTIES LABELS vm TIMEOUT 1860 COST 1000)
   endif()
 endfunction()

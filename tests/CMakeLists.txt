@@ -6,7 +6,7 @@ add_subdirectory(lsx)
 add_subdirectory(magicgrep)
 add_subdirectory(tarx)
 
-if(ANYCALL_BPF AND ANYCALL_TARX AND NOT ANYCALL_SANITIZE)
+if(ANYCALL_BPF AND ANYCALL_TARX AND NOT ANYCALL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(install PROPERTIES LABELS host TIMEOUT 120)
   add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh)

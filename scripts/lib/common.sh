@@ -5,8 +5,14 @@ project=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 # Administrator's commands are not on an ordinary Debian user's PATH.
 PATH=$PATH:/usr/sbin:/sbin
 
-build_packages=(g++ make cmake clang-19 libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev
-  liburing-dev libisal-dev liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev)
+export CMAKE_GENERATOR=Ninja
+
+library_packages=(libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev liburing-dev libisal-dev
+  liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev)
+build_packages=(g++ make ninja-build cmake clang-19 "${library_packages[@]}")
+test_libraries=(libgtest-dev libgmock-dev libfuse3-dev)
+test_commands=(acl attr bzip2 xz-utils zstd lz4 lzip lzop ncompress libarchive-tools git python3 strace
+  e2fsprogs xfsprogs btrfs-progs)
 bench_packages=(hyperfine jq gnuplot-nox perl time libarchive-tools libisal2 pigz xz-utils zstd)
 debian_packages=(build-essential debhelper)
 vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod xz-utils libelf1 libssl3)
@@ -62,6 +68,20 @@ with_fresh_lists() {
   "$@" 2>/dev/null && return
   as_root apt-get update -qq >&2 </dev/null
   "$@"
+}
+
+# with_own_apt DIRECTORY ARCHITECTURE COMMAND...: apt sees Debian 12 with its backports, and nothing
+# installed. It keeps its files in DIRECTORY, so it needs no root.
+with_own_apt() {
+  mkdir -p "$1/lists/partial"
+  printf 'deb http://deb.debian.org/%s main\n' 'debian bookworm'{,-updates,-backports} \
+    'debian-security bookworm-security' >"$1/sources.list"
+  : >"$1/status"
+  printf '%s "%s";\n' Dir::Etc::SourceList "$1/sources.list" Dir::Etc::SourceParts - \
+    Dir::State::Lists "$1/lists" Dir::State::Status "$1/status" Dir::Cache "$1" \
+    APT::Architecture "$2" APT::Architectures:: "$2" APT::Sandbox::User "$(id -un)" >"$1/apt.conf"
+  local -x APT_CONFIG=$1/apt.conf
+  apt-get update -qq >&2 </dev/null && "${@:3}"
 }
 
 # build_project DIRECTORY [CMAKE-OPTION...]: configures and builds the tools.

@@ -3,6 +3,7 @@
 # the build directory: installing the headers would also put the kernel into /boot.
 
 stock_kernel=6.12
+arch=amd64
 
 # The package that a package depends on, by prefix.
 dependency_of() {
@@ -12,18 +13,8 @@ dependency_of() {
 
 # newest_headers VERSION: of the packages that apt knows, for a version such as 6.1 or 6.12.95.
 newest_headers() {
-  apt-cache pkgnames "linux-headers-$1" | grep -E "^linux-headers-${1//./\\.}[.+].*-cloud-amd64$" |
+  apt-cache pkgnames "linux-headers-$1" | grep -E "^linux-headers-${1//./\\.}[.+].*-cloud-$arch$" |
     sort -V | tail -n 1 | grep .
-}
-
-# with_backports DIRECTORY COMMAND...: apt knows only Debian 12's backports, and keeps their lists there.
-with_backports() {
-  mkdir -p "$1/lists/partial"
-  echo 'deb http://deb.debian.org/debian bookworm-backports main' >"$1/sources.list"
-  printf '%s "%s";\n' Dir::Etc::SourceList "$1/sources.list" Dir::Etc::SourceParts - \
-    Dir::State::Lists "$1/lists" Dir::Cache "$1" APT::Sandbox::User "$(id -un)" >"$1/apt.conf"
-  local -x APT_CONFIG=$1/apt.conf
-  apt-get update -qq >&2 </dev/null && "${@:2}"
 }
 
 # download_kernel DIRECTORY VERSION
@@ -34,7 +25,13 @@ download_kernel() {
     image=linux-image-${headers#linux-headers-}-unsigned &&
     common=$(dependency_of "$headers" linux-headers-) &&
     kbuild=$(dependency_of "$headers" linux-kbuild-) &&
-    unpack_packages "$into" "$image" "$headers" "$common" "$kbuild" || return
+    unpack_packages "$into" "$image" "$headers" "$common" || return
+  # Kbuild's programs run on the host.
+  if [[ $arch == amd64 ]]; then
+    unpack_packages "$into" "$kbuild"
+  else
+    with_own_apt "${into%/*}/apt-amd64" amd64 unpack_packages "$into" "$kbuild"
+  fi || return
   echo "${headers#linux-headers-}" >"$into/release"
   # Debian's Makefile names the common headers by their installed path.
   # shellcheck disable=SC2016
@@ -50,9 +47,9 @@ fetch_kernel() {
   kernel_root=$1/vm/kernel-$version
   if [[ ! -e $kernel_root ]]; then
     say "fetching Debian's $version kernel for the VM (it is not installed)"
-    with_fresh_lists download_kernel "$kernel_root.part" "$version" ||
-      with_backports "$1/vm/backports" download_kernel "$kernel_root.part" "$version" ||
-      die "Debian 12 offers no Linux $version; is bookworm-security an apt source?"
+    download_kernel "$kernel_root.part" "$version" 2>/dev/null ||
+      with_own_apt "$1/vm/apt-$arch" "$arch" download_kernel "$kernel_root.part" "$version" ||
+      die "Debian 12 offers no Linux $version for $arch"
     mv "$kernel_root.part" "$kernel_root"
   fi
   kernel_release=$(<"$kernel_root/release")
@@ -60,6 +57,7 @@ fetch_kernel() {
 
 # build_vm_module BUILD [MAKE-ARGUMENT...]: after fetch_kernel.
 build_vm_module() {
+  [[ $arch == amd64 ]] || local -x ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-
   # shellcheck disable=SC2154
   "$project/scripts/build-module" "$kernel_root/usr/src/linux-headers-$kernel_release" \
     "$1/lib/modules/$kernel_release/anycall.ko" "${@:2}"

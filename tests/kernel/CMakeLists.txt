@@ -70,7 +70,7 @@ if(TARGET kernel_test AND TARGET tarx)
   add_dependencies(kernel_test tarx)
 endif()
 
-if(NOT ANYCALL_SANITIZE)
+if(NOT ANYCALL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME vm.script COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vm_test.sh ${PROJECT_BINARY_DIR})
   set_tests_properties(vm.script PROPERTIES LABELS vm TIMEOUT 960)
 endif()
