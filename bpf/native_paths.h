@@ -119,7 +119,7 @@ static inline int ac_chmod_by_link(int dirfd, const char* name, mode_t mode) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     char private_name[64];
-    snprintf(private_name, sizeof private_name, ".chmod-%d-%ld", gettid(), now.tv_nsec);
+    snprintf(private_name, sizeof private_name, ".chmod-%ld-%ld", syscall(SYS_gettid), now.tv_nsec);
     if (mkdirat(dirfd, private_name, S_IRWXU) != 0) return -1;
     const int fd = openat(dirfd, private_name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     const int result = fd < 0 ? -1 : ac_chmod_by_link_in(fd, dirfd, name, mode);

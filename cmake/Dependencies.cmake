@@ -30,8 +30,9 @@ endif()
 
 # tarx's decoders. ISA-L is loaded at run time, so only its header is needed here.
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
-find_package(LibLZMA 5.4 QUIET)
 find_parser(LZMA_LIBRARY lzma)
+set(LIBLZMA_LIBRARY ${LZMA_LIBRARY})
+find_package(LibLZMA 5.4 QUIET)
 find_parser(BZIP2_LIBRARY bz2)
 find_parser(LZ4_LIBRARY lz4)
 set(DECODER_LIBRARIES

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,7 +43,7 @@ uint64_t walk(int parent, const char* name, bool as_ls) {
     const int fd = directory.get();
     const auto records = std::make_unique_for_overwrite<char[]>(buffer_size);
     uint64_t count = 0;
-    for (ssize_t size; (size = getdents64(fd, records.get(), buffer_size)) > 0;) {
+    for (ssize_t size; (size = syscall(SYS_getdents64, fd, records.get(), buffer_size)) > 0;) {
         for (ssize_t at = 0; at < size;) {
             const auto* entry = reinterpret_cast<const dirent64*>(&records[at]);
             at += entry->d_reclen;

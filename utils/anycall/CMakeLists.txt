@@ -10,10 +10,22 @@ foreach(name IN LISTS BUILT_IN_PROGRAMS)
 endforeach()
 configure_file(policy.toml ${PROJECT_BINARY_DIR}/share/anycall/policy.toml COPYONLY)
 
+# glibc names errors only from 2.32.
+find_file(ERRNO_HEADER asm-generic/errno.h REQUIRED)
+string(REGEX REPLACE "[.]h$" -base.h base_header ${ERRNO_HEADER})
+set(cases "")
+foreach(header ${base_header} ${ERRNO_HEADER})
+  file(STRINGS ${header} lines REGEX "^#define[ \t]+E[A-Z0-9]+[ \t]+[0-9]")
+  list(TRANSFORM lines REPLACE "^#define[ \t]+([A-Z0-9]+)[ \t]+([0-9]+).*" "case \\2: return \"\\1\"")
+  list(APPEND cases ${lines})
+endforeach()
+list(JOIN cases ";\n" cases)
+file(GENERATE OUTPUT errno_cases.inc CONTENT "${cases};\n")
+
 add_library(anycall_admin OBJECT
   advise.cpp call_graph.cpp call_text.cpp child.cpp events.cpp load_record.cpp loader.cpp main.cpp
   module.cpp policy.cpp status.cpp trace.cpp verifier_log.cpp)
-target_include_directories(anycall_admin SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY})
+target_include_directories(anycall_admin SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY} ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(module.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 # Optimising the parser would take longer than all that it ever parses.
@@ -32,6 +44,8 @@ function(add_admin_command target)
   configure_file(embedded.cpp.in ${embedded} @ONLY)
   set_source_files_properties(${embedded} PROPERTIES OBJECT_DEPENDS "${objects};${unsafe_loop}")
   add_executable(${target} ${embedded})
+  # A unit would not take over those dependencies.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(${target} PRIVATE anycall_admin)
   foreach(name IN LISTS BUILT_IN_PROGRAMS)
     add_dependencies(${target} ${name}_bpf)

@@ -101,12 +101,19 @@ std::string argument_text(const KernelCall& call, size_t index, size_t& texts) {
     }
 }
 
+const char* error_name(int error) {
+    switch (error) {
+#include "errno_cases.inc"
+        default: return nullptr;
+    }
+}
+
 std::string result_text(int64_t result) {
     if (result >= 0) return std::to_string(result);
     const int error = static_cast<int>(-result);
-    const char* name = strerrorname_np(error);
+    const char* name = error_name(error);
     if (name == nullptr) return fmt::format("-1 (errno {})", error);
-    return fmt::format("-1 {} ({})", name, strerrordesc_np(error));
+    return fmt::format("-1 {} ({})", name, strerror(error));
 }
 
 }  // namespace
