@@ -47,7 +47,7 @@ long anycall_own_fchmodat2(const struct pt_regs *regs)
 	lookup = (flags & AT_SYMLINK_NOFOLLOW ? 0 : LOOKUP_FOLLOW) |
 		 (flags & AT_EMPTY_PATH ? LOOKUP_EMPTY : 0);
 	for (;; lookup |= LOOKUP_REVAL) {
-		err = user_path_at(anycall_arg0(regs), u64_to_user_ptr(anycall_arg1(regs)),
+		err = user_path_at(anycall_arg0(regs), (void __user *)anycall_arg1(regs),
 				   lookup, &path);
 		if (err)
 			return err;

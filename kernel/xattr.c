@@ -114,7 +114,7 @@ static long fetch_by_path(const struct pt_regs *regs, const char *name,
 	long result;
 
 	for (;; lookup |= LOOKUP_REVAL) {
-		result = user_path_at(anycall_arg0(regs), u64_to_user_ptr(anycall_arg1(regs)),
+		result = user_path_at(anycall_arg0(regs), (void __user *)anycall_arg1(regs),
 				      lookup, &path);
 		if (result)
 			return result;
@@ -142,7 +142,8 @@ static bool means_descriptor(const struct pt_regs *regs)
 	const char __user *path = (void __user *)anycall_arg1(regs);
 	char first;
 
-	return (anycall_arg2(regs) & AT_EMPTY_PATH) && (!path || (!get_user(first, path) && !first));
+	return (anycall_arg2(regs) & AT_EMPTY_PATH) &&
+	       (!path || (!get_user(first, path) && !first));
 }
 
 static long query(const struct pt_regs *regs, const char *name, u64 address,

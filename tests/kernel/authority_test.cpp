@@ -75,6 +75,9 @@ TEST_F(Authority, SeccompFromAnotherThreadEndsARun) {
 
 // exec turns dispatch off, so this asks the tools' engine and not a tool.
 TEST_F(Authority, SyscallUserDispatchRefusesARun) {
+    if (prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_OFF, 0, 0, 0) != 0) {
+        GTEST_SKIP() << "this kernel has no syscall user dispatch";
+    }
     in_child([] {
         static char selector = SYSCALL_DISPATCH_FILTER_ALLOW;
         ASSERT_EQ(prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, 0, 0, &selector), 0);

@@ -71,8 +71,10 @@ TEST_F(Grants, NoFlagLetsAReadingProgramCreateOrChangeAFile) {
         EXPECT_EQ(job.run({"declared", 1}).error, 0);
         return std::min(UniqueFd(job->items[0].fd).get(), 0);
     };
-    constexpr int harmless = O_CLOEXEC | O_DIRECTORY | O_NOATIME | O_NOCTTY | O_NOFOLLOW |
-                             O_NONBLOCK | O_PATH | 0100000;  // the kernel's O_LARGEFILE
+    // The kernel sets its O_LARGEFILE on every file; glibc's is 0.
+    const int large_file = fcntl(UniqueFd(open("/", O_RDONLY)).get(), F_GETFL);
+    const int harmless = O_CLOEXEC | O_DIRECTORY | O_NOATIME | O_NOCTTY | O_NOFOLLOW | O_NONBLOCK |
+                         O_PATH | large_file;
     for (int bit = 0; bit < 32; bit++) {
         const int flag = static_cast<int>(1U << bit);
         for (const char* name : {"file", "absent", "."}) {
