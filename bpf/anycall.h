@@ -86,13 +86,15 @@ static const __u64 ac_writing_calls = 0
     ;
 
 // glibc's O_LARGEFILE is 0, but F_GETFL gives the kernel's.
-#ifdef __x86_64__
-enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | 0100000 };
+#if defined(__x86_64__)
+#define AC_LARGEFILE 0100000
 #elif defined(__aarch64__)
-enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | 0400000 };
+#define AC_LARGEFILE 0400000
 #else
-enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS };
+#define AC_LARGEFILE 0
 #endif
+// NOLINTNEXTLINE(misc-redundant-expression): O_RDONLY is 0 too
+enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | AC_LARGEFILE };
 
 #define AC_DECLARE(writes, ...)                                                             \
     AC_DECLARED                                                                             \

@@ -55,7 +55,7 @@ Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
     : engine_(engine), kind_(kind), work_(std::move(work)), room_(most_helpers) {}
 
 void Crew::grow(bool threads_mostly_wait) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (room_ == 0) return;
     const unsigned busy = engine_.threads_within_quota();
     if (helpers_.size() + 1 >= (threads_mostly_wait ? engine_.threads_when_waiting(busy) : busy)) {
@@ -72,7 +72,7 @@ void Crew::grow(bool threads_mostly_wait) {
 }
 
 size_t Crew::size() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return helpers_.size();
 }
 
@@ -85,7 +85,7 @@ void Crew::help() {
         if (const auto runner = engine_.spare_runner(kind_)) {
             work_(*runner);
         } else {
-            const std::lock_guard lock(mutex_);
+            const std::scoped_lock lock(mutex_);
             room_ = 0;
         }
     } catch (...) {
@@ -95,7 +95,7 @@ void Crew::help() {
 
 void Crew::join() {
     {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         room_ = 0;
     }
     helpers_.clear();

@@ -109,7 +109,7 @@ void Engine::start_best(const std::vector<const JobKind*>& kinds) {
 
 std::optional<Mode> Engine::reconsider() {
     if (kernel_calls_ < most_calls_when_small) return std::nullopt;
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (!untried_kinds_.empty()) {
         start_best(std::exchange(untried_kinds_, {}));
         first_runner_.reset();
@@ -119,8 +119,8 @@ std::optional<Mode> Engine::reconsider() {
 }
 
 void Engine::fall_back(const Unavailable& error) {
-    if (!automatic_) throw error;
-    const std::lock_guard lock(mutex_);
+    if (!automatic_) throw Unavailable(error.obstacle());
+    const std::scoped_lock lock(mutex_);
     fell_back_ = error.obstacle();
     kept_device_.reset();
 }
@@ -145,7 +145,7 @@ std::unique_ptr<Runner> Engine::spare_runner(const JobKind& kind) {
 
 void Engine::report(uint64_t items) {
     if (!stats_) return;
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     std::string mode(name_of(mode_));
     if (took_rings_) {
         mode = "uring (auto: began as " + mode + ", but waited for storage)";

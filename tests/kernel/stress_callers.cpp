@@ -58,8 +58,16 @@ void interrupt_every(suseconds_t microseconds) {
 
 // Mostly values that mean something: as a count, an index, a descriptor, an operation or a name.
 uint32_t junk_word(Random& random) {
-    constexpr std::array<uint32_t, 10> telling = {
-        0, 'a', 'd', '.', 0644, 4096, O_CREAT | O_RDWR, INT32_MAX, UINT32_MAX, uint32_t(AT_FDCWD)};
+    constexpr std::array<uint32_t, 10> telling = {0,
+                                                  'a',
+                                                  'd',
+                                                  '.',
+                                                  0644,
+                                                  4096,
+                                                  O_CREAT | O_RDWR,
+                                                  INT32_MAX,
+                                                  UINT32_MAX,
+                                                  static_cast<uint32_t>(AT_FDCWD)};
     if (random.one_in(2)) return static_cast<uint32_t>(random.below(20));
     return random.one_in(4) ? static_cast<uint32_t>(random.below(UINT32_MAX))
                             : random.pick(telling);

@@ -143,7 +143,7 @@ int list_directory(const char* path, void* buffer, fuse_fill_dir_t fill, off_t, 
         struct stat status = {};
         status.st_ino = matches(quirks.zero_inode, name) ? 0 : shown_inode(entry->d_ino);
         status.st_mode = quirks.no_types ? 0 : DTTOIF(entry->d_type);
-        fill(buffer, name.c_str(), &status, 0, {});
+        fill(buffer, name.c_str(), &status, 0, static_cast<fuse_fill_dir_flags>(0));
     }
     closedir(directory);
     return 0;

@@ -15,7 +15,7 @@ namespace {
 std::string name_from_system(Accounts::Kind kind, uint32_t id) {
     static std::mutex mutex;  // also for the buffers that glibc answers in
     static std::map<std::pair<Accounts::Kind, uint32_t>, std::string> answers;
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     const auto [answer, is_new] = answers.try_emplace({kind, id});
     if (is_new && kind == Accounts::Kind::users) {
         if (const passwd* user = getpwuid(id)) answer->second = user->pw_name;

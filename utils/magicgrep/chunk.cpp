@@ -59,7 +59,7 @@ void Chunk::add(std::string_view path) {
 
 bool Chunk::start_from(const std::shared_ptr<const Anchor>& anchor) {
     if (anchor == anchor_) return true;
-    full_ = size() > 0;
+    full_ = window_.count > 0;
     if (full_) return false;
     anchor_ = anchor;
     window_.directory = anchor ? anchor->descriptor.get() : AT_FDCWD;
@@ -102,7 +102,7 @@ void Chunk::settle_doubts() {
 
 void Chunk::scan() {
     if (!doubts_.empty()) settle_doubts();
-    if (size() > 0) runner_.run();
+    if (window_.count > 0) runner_.run();
 }
 
 }  // namespace ac::magicgrep

@@ -90,7 +90,7 @@ class Search {
     // Returns the chunk's place in the order, or nothing at the end of the input.
     std::optional<uint64_t> take_paths(Chunk& chunk) {
         chunk.clear();
-        const std::lock_guard lock(input_mutex_);
+        const std::scoped_lock lock(input_mutex_);
         source_.fill(chunk);
         if (chunk.empty()) return std::nullopt;
         if (!chunk.has_room()) crew_.grow(has_waited_);

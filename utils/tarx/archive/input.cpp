@@ -8,20 +8,9 @@
 #include "common/io/descriptors.h"
 
 namespace ac::tarx {
-namespace {
-
-// Reading starts small, and again after a seek, and doubles for as long as the bytes are used.
-constexpr size_t least_read_ahead = 16 * 1024;
-constexpr size_t most_read_ahead = 256 * 1024;
-
-}  // namespace
 
 Input::Input(Source& source, std::string_view head, std::optional<Seekable> file)
-    : source_(source),
-      file_(file),
-      chunk_(free_chunk()),
-      end_(head.size()),
-      read_ahead_(least_read_ahead) {
+    : source_(source), file_(file), chunk_(free_chunk()), end_(head.size()) {
     std::ranges::copy(head, chunk_.get());
 }
 

@@ -55,7 +55,7 @@ void BufferedXzBlock::gather(Feed& feed) {
 }
 
 bool BufferedXzBlock::is_decoding() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return status_ == LZMA_OK;
 }
 
@@ -72,7 +72,7 @@ lzma_ret BufferedXzBlock::decode_piece() {
         status = LZMA_DATA_ERROR;
     }
     {
-        const std::lock_guard lock(mutex_);
+        const std::scoped_lock lock(mutex_);
         decoded_ = stream.total_out;
         status_ = status;
     }

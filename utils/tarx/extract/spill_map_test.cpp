@@ -20,7 +20,9 @@ constexpr int no_directory = -1;
 // Puts 20,000 keys, then changes and empties some. Returns whether each has its last value.
 bool keeps_everything(SpillMap& map) {
     const auto value = [](int key, int round) {
-        return round == 1 && key % 6 == 0 ? "" : std::string(key % 90, '\0') + char('a' + round);
+        return round == 1 && key % 6 == 0
+                   ? ""
+                   : std::string(key % 90, '\0') + static_cast<char>('a' + round);
     };
     constexpr int count = 20'000;
     for (int key = 0; key < count; key++) map.put(std::to_string(key), value(key, 0));
