@@ -17,10 +17,18 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   list(APPEND ANYCALL_VM --arch arm64)
 endif()
 
+# Further arguments are options for scripts/vm.
+function(anycall_vm_test name program mode)
+  add_test(NAME ${name}
+           COMMAND ${ANYCALL_VM} ${ARGN} -- env ANYCALL_TEST_MODES=${mode} $<TARGET_FILE:${program}>)
+  set_tests_properties(${name} PROPERTIES LABELS vm TIMEOUT 1860)
+endfunction()
+
 # anycall_test(NAME SOURCES file... [LIBRARIES target...] [TOOLS target...] [HOST] [VM])
 #
 # HOST gives CTest each case. VM gives it one test that runs the whole program in the test VM,
-# where behaviour tests take the anycall mode. TOOLS are the commands that the program runs.
+# where behaviour tests take the anycall mode. TOOLS are the commands that the program runs. In a
+# cross build, the VM stands in for the host too, with one native mode.
 function(anycall_test name)
   cmake_parse_arguments(arg "HOST;VM" "" "SOURCES;LIBRARIES;TOOLS" ${ARGN})
   if(NOT ANYCALL_TESTS)
@@ -39,13 +47,13 @@ function(anycall_test name)
   if(arg_TOOLS)
     add_dependencies(${name} ${arg_TOOLS})
   endif()
-  if(arg_HOST)
+  if(arg_HOST AND CMAKE_CROSSCOMPILING)
+    anycall_vm_test(native.${name} ${name} burst --no-module)
+  elseif(arg_HOST)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                          PROPERTIES LABELS host TIMEOUT 300)
   endif()
   if(arg_VM AND ANYCALL_BPF AND NOT ANYCALL_SANITIZE)
-    add_test(NAME vm.${name}
-             COMMAND ${ANYCALL_VM} -- env ANYCALL_TEST_MODES=anycall $<TARGET_FILE:${name}>)
-    set_tests_properties(vm.${name} PROPERTIES LABELS vm TIMEOUT 1860 COST 1000)
+    anycall_vm_test(vm.${name} ${name} anycall)
   endif()
 endfunction()

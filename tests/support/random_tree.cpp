@@ -34,6 +34,11 @@ void set_times(const std::string& path, Random& random) {
 
 }  // namespace
 
+Random::Random(unsigned seed) {
+    const char* chosen = getenv("ANYCALL_TEST_SEED");
+    engine_.seed(seed + (chosen != nullptr ? std::stoull(chosen) << 32 : 0));
+}
+
 unsigned rounds(unsigned usual) {
     const char* chosen = getenv("ANYCALL_TEST_ROUNDS");
     if (chosen != nullptr) return static_cast<unsigned>(std::stoul(chosen));

@@ -10,7 +10,8 @@ namespace ac::test {
 
 class Random {
   public:
-    explicit Random(unsigned seed) : engine_(seed) {}
+    // $ANYCALL_TEST_SEED gives each SEED other numbers.
+    explicit Random(unsigned seed);
 
     size_t below(size_t limit) { return engine_() % limit; }
     bool one_in(size_t n) { return below(n) == 0; }

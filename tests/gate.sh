@@ -1,0 +1,23 @@
+#!/bin/bash
+# gate.sh BUILD: in the VM, as many of its tests as CI has time for. scripts/test --kernel runs all.
+set -euo pipefail
+# shellcheck source=tests/expect.sh
+. "$(dirname "$0")/expect.sh"
+tests=$1/tests
+export ANYCALL_TEST_MODES=anycall
+
+# run PROGRAM FILTER
+run() {
+  # GoogleTest calls a filter that matches nothing a success.
+  "$tests/$1" --gtest_filter="$2" | tee "$TMPDIR/said"
+  grep -q '^\[  PASSED  \] [1-9]' "$TMPDIR/said" || fail "$1 has no test that matches $2"
+}
+
+run du_test '*/Behaviour.*:*/Comparison.Random*'
+run lsx_test '*/LsxBehaviour.*:*/LsxComparison.RandomTreesInC*'
+run magicgrep_test '*/Matching.*:*/Paths.*:*/SpecialFiles.*'
+run tarx_test '*/Comparison.*:*/Confinement.*'
+run kernel_test '-Admin.*:Stress.*:Magicgrep.AtMost*:Monitor.Stats*:Grants.ATool*'
+# Last, because the programs that it registers would upset kernel_test.
+anycall load
+run programs_test 'Calls.*:Attributes.*:Library.*:Vector.*'
