@@ -15,7 +15,7 @@ test_commands=(acl attr bzip2 xz-utils zstd lz4 lzip lzop ncompress libarchive-t
   e2fsprogs xfsprogs btrfs-progs)
 bench_packages=(hyperfine jq gnuplot-nox perl time libarchive-tools libisal2 pigz xz-utils zstd)
 debian_packages=(build-essential debhelper)
-vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod xz-utils libelf1 libssl3)
+vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod lz4 xz-utils zstd libelf1 libssl3)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
