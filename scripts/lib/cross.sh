@@ -50,6 +50,9 @@ set_cross_options() {
 prepare_arm64() {
   install_packages crossbuild-essential-arm64 qemu-system-arm qemu-user
   fetch_system "$1" arm64 "${library_packages[@]}" "${test_libraries[@]}" "${guest_packages[@]}"
+  # The packages' scripts would make these.
   ln -sf mawk "$system_root/usr/bin/awk"
+  ln -sf xz "$system_root/usr/bin/lzma"
+  ln -sf lzip.lzip "$system_root/usr/bin/lzip"
   set_cross_options aarch64-linux-gnu- "$system_root"
 }

@@ -25,7 +25,8 @@ TEST(Readdirplus, GivesEveryNameWholeInAnyRoom) {
     }
 
     ac_obstacle obstacle{};
-    ac_job* job = ac_job_open(&readdirplus_program, emulated() ? AC_KERNEL : AC_NATIVE, &obstacle);
+    ac_job* job = ac_job_open(&readdirplus_program, anycall_is_under_test() ? AC_KERNEL : AC_NATIVE,
+                              &obstacle);
     ASSERT_NE(job, nullptr) << obstacle.cause;
     for (const size_t room : {size_t{AC_LEAST_ENTRIES}, size_t{1024}}) {
         const int fd = open(dir.path().c_str(), O_RDONLY);

@@ -133,7 +133,8 @@ TEST_P(LsxTraced, ASmallListingStartsNoThreadAndPinsNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Modes, LsxTraced,
-                         testing::ValuesIn(emulated() ? Strings{"anycall"} : Strings{}));
+                         testing::ValuesIn(anycall_is_under_test() ? Strings{"anycall"}
+                                                                   : Strings{}));
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(LsxTraced);
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <sstream>
 
 namespace ac::test {
@@ -18,6 +19,8 @@ Strings modes_under_test(bool with_uring) {
 }
 
 bool emulated() { return getenv("ANYCALL_VM") != nullptr; }
+
+bool anycall_is_under_test() { return std::ranges::count(modes_under_test(false), "anycall") > 0; }
 
 void ModeTest::SetUp() {
     // Where io_uring is on, the call gets as far as its missing argument.

@@ -14,6 +14,8 @@ Strings modes_under_test(bool with_uring);
 // Whether this is the test VM, where a process costs twenty times as much.
 bool emulated();
 
+bool anycall_is_under_test();
+
 // A fixture with a directory, in which it runs one of our tools in the mode under test.
 class ModeTest : public testing::TestWithParam<std::string> {
   protected:
