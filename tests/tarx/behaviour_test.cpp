@@ -81,17 +81,19 @@ TEST_P(Extraction, TreatsOldFilesAsEachOptionSays) {
         }
     }
     dir.file("before.tar", before.finish());
-    for (const Strings& options : std::vector<Strings>{{},
-                                                       {"-k"},
-                                                       {"--skip-old-files"},
-                                                       {"--keep-newer-files"},
-                                                       {"--overwrite"},
-                                                       {"-U"},
-                                                       {"--recursive-unlink"},
-                                                       {"--no-overwrite-dir"},
-                                                       {"--keep-directory-symlink"},
-                                                       {"-h"},
-                                                       {"-h", "--overwrite"}}) {
+    for (const Strings& options :
+         std::vector<Strings>{{},
+                              {"-k"},
+                              {"--skip-old-files"},
+                              {"--keep-newer-files"},
+                              {"--keep-newer-files", "--keep-directory-symlink"},
+                              {"--overwrite"},
+                              {"-U"},
+                              {"--recursive-unlink"},
+                              {"--no-overwrite-dir"},
+                              {"--keep-directory-symlink"},
+                              {"-h"},
+                              {"-h", "--overwrite"}}) {
         EXPECT_TRUE(same_as_gnu({.archive = archive.finish(),
                                  .arguments = Strings{"-xvf", "../a.tar"} + options,
                                  .before = "tar -xf " + dir / "before.tar"}));

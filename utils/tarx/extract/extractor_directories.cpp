@@ -30,6 +30,8 @@ void Extractor::directory(const Member& member, const Spot& spot) {
         return keep_directory(member, *found.node);
     if (is_directory && policy != OldFiles::keep_newer)
         return update_directory(member, *found.node);
+    // --keep-newer-files makes an empty directory anew, but GNU tar leaves it with this option.
+    if (is_directory && settings_.keep_directory_symlink) return;
 
     if (exists &&
         (spot.leaf == "." || directories_.remove(*spot.directory, spot.leaf, false) != 0)) {
