@@ -87,6 +87,7 @@ TEST_P(Extraction, TreatsOldFilesAsEachOptionSays) {
                               {"--skip-old-files"},
                               {"--keep-newer-files"},
                               {"--keep-newer-files", "--keep-directory-symlink"},
+                              {"--keep-newer-files", "-h"},
                               {"--overwrite"},
                               {"-U"},
                               {"--recursive-unlink"},

@@ -179,7 +179,10 @@ TEST_P(Comparison, OnMixesOfOptionsThatSelectRenameAndList) {
         const size_t named = random.below(3);
         for (size_t count = 0; count < named; count++)
             trial.arguments.push_back(random.pick(members));
-        if (named > 0 && random.one_in(4)) {
+        // GNU loses count of occurrences when it strips.
+        const bool strips = std::ranges::any_of(
+            trial.arguments, [](const std::string& word) { return word.starts_with("--strip"); });
+        if (named > 0 && random.one_in(4) && !strips) {
             trial.arguments.push_back("--occurrence=" + std::to_string(1 + random.below(2)));
         }
         EXPECT_TRUE(same_as_gnu(trial));

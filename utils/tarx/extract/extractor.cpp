@@ -114,9 +114,15 @@ bool Extractor::clear_way(const Member& member, const Spot& spot) {
     const OldFiles policy = settings_.old_files;
     if (policy != OldFiles::unlink_first && policy != OldFiles::keep_newer) return true;
     struct statx old{};
-    if (const int error = tree_.status(*spot.directory, spot.leaf, old)) {
-        if (error == ENOENT || policy == OldFiles::unlink_first) return true;
-        cannot_reach(member, error);
+    int failure = tree_.status(*spot.directory, spot.leaf, old);
+    // With -h, the age that counts is that of a symlink's target.
+    if (failure == 0 && S_ISLNK(old.stx_mode) && policy == OldFiles::keep_newer &&
+        settings_.dereference) {
+        failure = tree_.followed_status(*spot.directory, spot.leaf, old);
+    }
+    if (failure != 0) {
+        if (failure == ENOENT || policy == OldFiles::unlink_first) return true;
+        cannot_reach(member, failure);
         return false;
     }
 

@@ -13,8 +13,8 @@ namespace {
 
 constexpr size_t most_node_bytes = 12 * 1024 * 1024;
 
-int status_at(int anchor, const char* path, struct statx& status) {
-    const int flags = AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH;
+int status_at(int anchor, const char* path, struct statx& status, bool follow = false) {
+    const int flags = (follow ? 0 : AT_SYMLINK_NOFOLLOW) | AT_EMPTY_PATH;
     const auto ask = [&] {
         return ac_native_statx(anchor, path, flags, STATX_BASIC_STATS | STATX_MNT_ID, &status);
     };
@@ -155,6 +155,12 @@ int Tree::status(const Node& directory, std::string_view leaf, struct statx& sta
     }
     const Place place = place_of(directory) / leaf;
     return status_at(place.anchor, place.c_str(), status);
+}
+
+int Tree::followed_status(const Node& directory, std::string_view leaf, struct statx& status) {
+    plan_.drain();
+    const Place place = place_of(directory) / leaf;
+    return status_at(place.anchor, place.c_str(), status, true);
 }
 
 // The file systems that may fold names, as on FUSE or a network, may not count links either.

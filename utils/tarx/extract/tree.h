@@ -79,6 +79,8 @@ class Tree {
     Found look(Node& directory, std::string_view leaf);
     // Returns 0 or an errno.
     int status(const Node& directory, std::string_view leaf, struct statx& status);
+    // Of where a symlink leads, which may be anywhere.
+    int followed_status(const Node& directory, std::string_view leaf, struct statx& status);
     // The same, once nothing is pending on any other name of the file either.
     int settled_status(const Node& directory, std::string_view leaf, struct statx& status);
     // For a leaf that is free. NAME is for messages.
