@@ -70,7 +70,16 @@ TEST_P(Comparison, OnArchivesFromOtherTools) {
         Trial trial = {.archive = archive_of_random_tree(archiver, random)};
         add_random_options(trial, random);
         trial.unprivileged = seed % 2 == 1;
-        if (random.one_in(3)) trial.before = "tar -xmf ../a.tar 2>/dev/null || true";
+        if (random.one_in(3)) {
+            // GNU loses set-ID bits that an overwritten file had, and masks a kept directory's
+            // mode.
+            trial.before =
+                "tar -xmf ../a.tar 2>/dev/null; find . -type f -perm /6000 -exec chmod ug-s {} + "
+                "2>/dev/null || true";
+            if (std::ranges::count(trial.arguments, "--no-overwrite-dir") > 0) {
+                std::erase(trial.arguments, "--no-same-permissions");
+            }
+        }
         EXPECT_TRUE(same_as_gnu(trial));
     }
 }
