@@ -74,8 +74,8 @@ TEST_P(Comparison, OnArchivesFromOtherTools) {
             // GNU loses set-ID bits that an overwritten file had, and masks a kept directory's
             // mode.
             trial.before =
-                "tar -xmf ../a.tar 2>/dev/null; find . -type f -perm /6000 -exec chmod ug-s {} + "
-                "2>/dev/null || true";
+                "exec 2>/dev/null; tar -xmf ../a.tar || true\n"
+                "find . -type f -perm /6000 -exec chmod ug-s {} + || true";
             if (std::ranges::count(trial.arguments, "--no-overwrite-dir") > 0) {
                 std::erase(trial.arguments, "--no-same-permissions");
             }
@@ -188,6 +188,10 @@ TEST_P(Comparison, OnMixesOfOptionsThatSelectRenameAndList) {
         const size_t named = random.below(3);
         for (size_t count = 0; count < named; count++)
             trial.arguments.push_back(random.pick(members));
+        // With both, GNU puts a directory's slash outside the quotes.
+        if (std::ranges::count(trial.arguments, "--show-transformed-names") > 0) {
+            std::erase(trial.arguments, "--quoting-style=c");
+        }
         // GNU loses count of occurrences when it strips.
         const bool strips = std::ranges::any_of(
             trial.arguments, [](const std::string& word) { return word.starts_with("--strip"); });
