@@ -3,12 +3,12 @@
 
 #include "bpf/readdirplus.h"
 
-enum { MOST_BYTES = READDIRPLUS_MAX_ENTRIES * AC_SHORTEST_RECORD };
+enum { MAX_BYTES = READDIRPLUS_MAX_ENTRIES * AC_SHORTEST_RECORD };
 
 AC_INLINE int read_step(struct ac_run* run, struct readdirplus_window* window) {
     const __u32 asked = window->read_bytes;
     const long size =
-        ac_getdents(run, window->fd, window->records, asked < MOST_BYTES ? asked : MOST_BYTES);
+        ac_getdents(run, window->fd, window->records, asked < MAX_BYTES ? asked : MAX_BYTES);
     if (size == -EINTR) return AC_AGAIN;
     if (size <= 0) {
         window->result = (__s32)size;

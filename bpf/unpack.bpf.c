@@ -8,7 +8,7 @@
 
 enum {
     UNFINISHED = 1,
-    LARGEST_PIECE = 2 * 1024 * 1024,
+    MAX_PIECE = 2 * 1024 * 1024,
     KEEP_TIME = (1 << 30) - 2,  // UTIME_OMIT
     SET_ID_BITS = S_ISUID | S_ISGID,
 };
@@ -109,7 +109,7 @@ AC_INLINE long copy_piece(struct ac_run* run, struct unpack_window* window,
 AC_INLINE long fill(struct ac_run* run, struct unpack_window* window, struct unpack_op* op) {
     struct unpack_data* data = &op->data;
     if (window->member.unwritable) return 0;
-    const __u64 size = data->size < LARGEST_PIECE ? data->size : LARGEST_PIECE;
+    const __u64 size = data->size < MAX_PIECE ? data->size : MAX_PIECE;
     const long count = op->code == UNPACK_WRITE ? write_piece(run, window, data, data->from, size)
                                                 : copy_piece(run, window, data, size);
     if (count < 0) {

@@ -41,9 +41,9 @@ AC_INLINE long walk_open(struct ac_run* run, struct walk_directory* directory, i
 
 // How many more bytes of records the directory may read in this job.
 AC_INLINE __u32 walk_read_room(const struct walk_directory* directory) {
-    const __u32 most = directory->borrowed ? WALK_NAME_BYTES : WALK_READ_BYTES;
+    const __u32 max = directory->borrowed ? WALK_NAME_BYTES : WALK_READ_BYTES;
     const __u32 used = directory->end_record - directory->first_record;
-    return used + AC_LONGEST_RECORD > most ? 0 : most - used;
+    return used + AC_LONGEST_RECORD > max ? 0 : max - used;
 }
 
 // Takes what a read gave: a count of bytes, 0 at the end, or a negative errno.

@@ -6,18 +6,18 @@ add_library(common STATIC
   io/canonical_path.cpp
   io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
   io/terminal.cpp
-  run/crew.cpp run/device.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
-  run/runner.cpp run/threads.cpp)
+  run/thread_pool.cpp run/descriptor_budget.cpp run/device.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
+  run/job.cpp run/threads.cpp)
 target_link_libraries(common PUBLIC anycall::anycall format fmt::fmt-header-only Threads::Threads
                       ${URING_LIBRARY} PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/options.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 
 add_library(walk STATIC
-  walk/directories.cpp walk/inode_set.cpp walk/job.cpp walk/part.cpp walk/scanner.cpp
+  walk/directories.cpp walk/inode_set.cpp walk/backends.cpp walk/part.cpp walk/scanner.cpp
   walk/traversal.cpp walk/walker.cpp)
 target_link_libraries(walk PUBLIC common walk_program)
 
 anycall_test(common_test HOST LIBRARIES common
-  SOURCES cli/options_test.cpp io/record_reader_test.cpp run/in_order_test.cpp run/mode_test.cpp
+  SOURCES cli/options_test.cpp io/record_reader_test.cpp run/descriptor_budget_test.cpp run/in_order_test.cpp run/mode_test.cpp
           run/quota_test.cpp)

@@ -13,22 +13,22 @@
 #include "bpf/vector.h"
 #include "common/cli/main.h"
 #include "common/run/transition.h"
-#include "common/walk/job.h"
+#include "common/walk/backends.h"
 #include "common/walk/traversal.h"
 
 namespace ac::bench {
 namespace {
 
 constexpr unsigned burst_sizes[] = {1, 2, 5, 10, 30, 100, 300};
-const JobKind getpid_job = {&getpid_program};
-const JobKind open_job = {&vector_open_program};
-const JobKind close_job = {&vector_close_program};
+const Backends getpid_backends = {&getpid_program};
+const Backends open_backends = {&vector_open_program};
+const Backends close_backends = {&vector_close_program};
 
 void require(bool holds, std::string_view what) {
     if (!holds) throw Error(fmt::format("wrong answer from {}", what));
 }
 
-std::unique_ptr<Engine> engine_in(Mode mode, const std::vector<const JobKind*>& kinds) {
+std::unique_ptr<Engine> engine_in(Mode mode, const std::vector<const Backends*>& kinds) {
     try {
         return std::make_unique<Engine>(RunOptions{.mode = mode, .threads = 1}, kinds);
     } catch (const Unavailable&) {
@@ -43,24 +43,25 @@ void print_row(size_t size, const std::vector<Work>& entries) {
 // What a process pays before its first run, and after its last.
 void time_setup() {
     fmt::print("processes\tanycall\n");
-    print_row(1,
-              {[] { require(engine_in(Mode::anycall, {&getpid_job}) != nullptr, "the module"); }});
+    print_row(1, {[] {
+                  require(engine_in(Mode::anycall, {&getpid_backends}) != nullptr, "the module");
+              }});
 }
 
 void time_getpid() {
-    const auto engine = engine_in(Mode::anycall, {&getpid_job});
-    const auto runner = engine ? engine->runner(getpid_job) : nullptr;
+    const auto engine = engine_in(Mode::anycall, {&getpid_backends});
+    const auto job = engine ? engine->job(getpid_backends) : nullptr;
     const pid_t self = getpid();
-    fmt::print("calls\tsystem calls{}\n", runner ? "\tanycall" : "");
+    fmt::print("calls\tsystem calls{}\n", job ? "\tanycall" : "");
     for (const unsigned count : burst_sizes) {
         std::vector<Work> entries = {[&] {
             for (unsigned call = 0; call < count; call++) require(getpid() == self, "getpid");
         }};
-        if (runner) {
+        if (job) {
             entries.emplace_back([&] {
-                auto& job = runner->window<getpid_window>() = {.count = count};
-                runner->run();
-                require(job.done == count && job.pid == self, "the getpid program");
+                auto& window = job->window<getpid_window>() = {.count = count};
+                job->run();
+                require(window.done == count && window.pid == self, "the getpid program");
             });
         }
         print_row(count, entries);
@@ -70,7 +71,7 @@ void time_getpid() {
 // As in the paper, the files are unnamed temporary ones.
 constexpr int temporary = O_TMPFILE | O_WRONLY;
 
-void open_and_close(Runner& opener, Runner& closer, int directory, unsigned count) {
+void open_and_close(Job& opener, Job& closer, int directory, unsigned count) {
     auto& opening = opener.window<vector_window>();
     auto& closing = closer.window<vector_window>();
     opening.count = closing.count = count;
@@ -88,9 +89,9 @@ void open_and_close(Runner& opener, Runner& closer, int directory, unsigned coun
 
 void time_vector(const char* path) {
     const UniqueFd directory(open(path, O_PATH));
-    const auto engine = engine_in(Mode::anycall, {&open_job, &close_job});
-    const auto opener = engine ? engine->runner(open_job) : nullptr;
-    const auto closer = engine ? engine->runner(close_job) : nullptr;
+    const auto engine = engine_in(Mode::anycall, {&open_backends, &close_backends});
+    const auto opener = engine ? engine->job(open_backends) : nullptr;
+    const auto closer = engine ? engine->job(close_backends) : nullptr;
     fmt::print("files\tsystem calls{}\n", engine ? "\tanycall" : "");
     for (const unsigned count : burst_sizes) {
         std::vector<int> fds(count);
@@ -133,7 +134,7 @@ void time_readdirplus(std::span<char*> paths) {
     std::vector<std::unique_ptr<walk::Walker>> walkers;
     fmt::print("files\treaddir and stat");
     for (const Mode mode : {Mode::burst, Mode::anycall}) {
-        auto engine = engine_in(mode, {&walk::walk_job});
+        auto engine = engine_in(mode, {&walk::walk_backends});
         if (!engine) continue;
         walkers.push_back(std::make_unique<walk::Walker>(*engine, walk::Request{}, 1));
         engines.push_back(std::move(engine));

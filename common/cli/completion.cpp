@@ -37,10 +37,10 @@ std::string bash_completion(const About& about, const std::vector<Option>& optio
     std::string names;
     std::string values;
     for_each_name(options, [&](const Option& option, const std::string& name, bool is_long) {
-        names.append(name).append(is_long && option.takes == Takes::value ? "= " : " ");
-        if (option.takes == Takes::nothing || takes_file(option)) return;
-        if (option.takes == Takes::value) values.append("    ").append(name).append("|");
-        values.append(option.takes == Takes::value ? "" : "    ").append(name).append("=) ");
+        names.append(name).append(is_long && option.argument == ArgKind::value ? "= " : " ");
+        if (option.argument == ArgKind::nothing || takes_file(option)) return;
+        if (option.argument == ArgKind::value) values.append("    ").append(name).append("|");
+        values.append(option.argument == ArgKind::value ? "" : "    ").append(name).append("=) ");
         if (takes_directory(option)) {
             values += "files=dirnames ;;\n";
         } else {
@@ -76,8 +76,8 @@ complete -F _)" +
 std::string zsh_completion(const About& about, const std::vector<Option>& options) {
     std::string text = "#compdef " + std::string(about.name) + "\n_arguments -s -S";
     for_each_name(options, [&](const Option& option, const std::string& name, bool is_long) {
-        const bool is_optional = option.takes == Takes::optional_value;
-        const bool has_value = option.takes == Takes::value || (is_optional && is_long);
+        const bool is_optional = option.argument == ArgKind::optional_value;
+        const bool has_value = option.argument == ArgKind::value || (is_optional && is_long);
         std::string spec = "*" + name;
         if (has_value) spec += is_optional ? "=-" : is_long ? "=" : "+";
         spec.append("[").append(with_backslashes(option.help, "[]:\\")).append("]");
@@ -98,7 +98,7 @@ std::string fish_completion(const About& about, const std::vector<Option>& optio
     std::string text;
     for_each_name(options, [&](const Option& option, const std::string& name, bool is_long) {
         text.append(start).append(is_long ? " -l " : " -s ").append(name, is_long ? 2 : 1);
-        if (option.takes == Takes::value) text += takes_file(option) ? " -r" : " -x";
+        if (option.argument == ArgKind::value) text += takes_file(option) ? " -r" : " -x";
         if (takes_directory(option)) text += " -a '(__fish_complete_directories)'";
         if (!option.choices.empty()) text.append(" -a ").append(in_apostrophes(option.choices));
         text.append(" -d ").append(in_apostrophes(with_backslashes(option.help, "\\"))) += '\n';

@@ -47,7 +47,7 @@ class GnuFormatter : public CLI::Formatter {
 std::string value_text(const Option& option) {
     const std::string name(option.value_name);
     if (name.empty()) return "";
-    if (option.takes == Takes::optional_value) return "[=" + name + "]";
+    if (option.argument == ArgKind::optional_value) return "[=" + name + "]";
     return (option.names.find("--") == std::string_view::npos ? " " : "=") + name;
 }
 

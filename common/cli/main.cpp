@@ -38,7 +38,7 @@ int run_main(int argc, char** argv, int failure_status, int (*body)(std::span<ch
     adopt_locale();
     try {
         return body({argv, static_cast<size_t>(argc)});
-    } catch (const Answered&) {
+    } catch (const EarlyExit&) {
         return 0;
     } catch (const UsageError& error) {
         report_exception();

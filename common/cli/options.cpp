@@ -55,13 +55,13 @@ class GetoptTables {
     void add(const char* name, const Option& one, int index) {
         if (name[1] != '-') {
             letters_ += name[1];
-            if (one.takes == Takes::value) letters_ += ':';
+            if (one.argument == ArgKind::value) letters_ += ':';
             by_letter_.at(name[1]) = index;
             return;
         }
-        const int argument = one.takes == Takes::nothing ? no_argument
-                             : one.takes == Takes::value ? required_argument
-                                                         : optional_argument;
+        const int argument = one.argument == ArgKind::nothing ? no_argument
+                             : one.argument == ArgKind::value ? required_argument
+                                                              : optional_argument;
         (one.own ? own_ : gnu_).push_back({name + 2, argument, nullptr, first_long_code + index});
     }
 
@@ -76,29 +76,29 @@ class GetoptTables {
     Output output;
     output.write(text);
     output.flush();
-    throw Answered{};
+    throw EarlyExit{};
 }
 
 }  // namespace
 
 void Options::flag(std::string_view names, std::string_view help, std::function<void()> apply) {
-    const auto ignore_value = [apply = std::move(apply)](const Given&) { apply(); };
-    options_.push_back({names, Takes::nothing, "", help, ignore_value, own_});
+    const auto ignore_value = [apply = std::move(apply)](const ParsedOption&) { apply(); };
+    options_.push_back({names, ArgKind::nothing, "", help, ignore_value, own_});
 }
 
 void Options::flag(std::string_view names, std::string_view help, bool& target) {
-    const auto set = [&target](const Given&) { target = true; };
-    options_.push_back({names, Takes::nothing, "", help, set, own_});
+    const auto set = [&target](const ParsedOption&) { target = true; };
+    options_.push_back({names, ArgKind::nothing, "", help, set, own_});
 }
 
 void Options::value(std::string_view names, std::string_view value_name, std::string_view help,
                     Apply apply) {
-    options_.push_back({names, Takes::value, value_name, help, std::move(apply), own_});
+    options_.push_back({names, ArgKind::value, value_name, help, std::move(apply), own_});
 }
 
 void Options::optional_value(std::string_view names, std::string_view value_name,
                              std::string_view help, Apply apply) {
-    options_.push_back({names, Takes::optional_value, value_name, help, std::move(apply), own_});
+    options_.push_back({names, ArgKind::optional_value, value_name, help, std::move(apply), own_});
 }
 
 void Options::refuse(std::string_view message) {
@@ -110,7 +110,7 @@ void Options::refuse(std::string_view message) {
 bool Options::takes_value(char letter) const {
     const std::string name{'-', letter};
     return std::ranges::any_of(options_, [&](const Option& one) {
-        return one.takes == Takes::value &&
+        return one.argument == ArgKind::value &&
                std::ranges::count(split_at_commas(one.names), name) > 0;
     });
 }
@@ -124,11 +124,11 @@ void Options::add_help_and_version() {
     own_ = true;
     value("--generate", "WHAT",
           "print the man page, or completions for bash, zsh or fish, and exit",
-          [this](const Given& given) { generate(given); });
+          [this](const ParsedOption& given) { generate(given); });
     offer("man bash zsh fish");
 }
 
-void Options::generate(const Given& given) const {
+void Options::generate(const ParsedOption& given) const {
     const std::string_view what = given.value;
     if (what == "man") answer(man_page(*about_, options_));
     if (what == "bash") answer(bash_completion(*about_, options_));
@@ -170,16 +170,16 @@ std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
     return operands;
 }
 
-uint64_t number_in_range(const Given& given, uint64_t least, uint64_t most) {
+uint64_t number_in_range(const ParsedOption& given, uint64_t min, uint64_t max) {
     std::string_view digits = given.value;
     const bool hex = digits.starts_with("0x") || digits.starts_with("0X");
     if (hex) digits.remove_prefix(2);
     uint64_t number = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number, hex ? 16 : 10);
-    if (error != std::errc() || end != digits.end() || number < least || number > most) {
+    if (error != std::errc() || end != digits.end() || number < min || number > max) {
         throw UsageError("invalid " + given.option + " value " + quote_value(given.value) +
-                         ": give a whole number from " + std::to_string(least) + " to " +
-                         std::to_string(most));
+                         ": give a whole number from " + std::to_string(min) + " to " +
+                         std::to_string(max));
     }
     return number;
 }

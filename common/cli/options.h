@@ -17,19 +17,19 @@
 namespace ac {
 
 // An option as it was met on the command line.
-struct Given {
+struct ParsedOption {
     std::string option;  // "-B", or "--block-size" in full
     const char* value;   // null if there is none
 };
 
-enum class Takes { nothing, value, optional_value };
+enum class ArgKind { nothing, value, optional_value };
 
 struct Option {
     std::string_view names;  // "-a,--all"; a letter never takes an optional value
-    Takes takes;
+    ArgKind argument;
     std::string_view value_name;
     std::string_view help;  // empty for an option that --help leaves out
-    std::function<void(const Given&)> apply;
+    std::function<void(const ParsedOption&)> apply;
     bool own;                  // see Options::own_options
     std::string_view choices;  // for completion, with spaces between
 };
@@ -44,13 +44,13 @@ struct About {
 };
 
 // Thrown once --help, --version or --generate has printed its text.
-struct Answered {};
+struct EarlyExit {};
 
 class Options {
   public:
-    using Apply = std::function<void(const Given&)>;
+    using Apply = std::function<void(const ParsedOption&)>;
 
-    explicit Options(About about) : about_(about) { options_.reserve(most_expected); }
+    explicit Options(About about) : about_(about) { options_.reserve(max_expected); }
     // For options that come from a file: no --help or --version, and no message about a bad one.
     Options() = default;
 
@@ -80,15 +80,15 @@ class Options {
 
     bool takes_value(char letter) const;
 
-    // Applies the options and returns the operands. Throws UsageError or Answered.
+    // Applies the options and returns the operands. Throws UsageError or EarlyExit.
     std::vector<std::string_view> parse(std::span<char*> arguments);
 
   private:
     // Pages that stay untouched cost nothing, where a growing table would touch twice its size.
-    static constexpr size_t most_expected = 256;
+    static constexpr size_t max_expected = 256;
 
     void add_help_and_version();
-    void generate(const Given& given) const;
+    void generate(const ParsedOption& given) const;
 
     std::optional<About> about_;
     std::vector<Option> options_;
@@ -100,7 +100,7 @@ class Options {
 };
 
 // The value as a decimal or 0x number in a range. Throws UsageError.
-uint64_t number_in_range(const Given& given, uint64_t least, uint64_t most);
+uint64_t number_in_range(const ParsedOption& given, uint64_t min, uint64_t max);
 
 // The parts of TEXT between commas.
 std::vector<std::string_view> split_at_commas(std::string_view text);

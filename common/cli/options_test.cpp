@@ -16,7 +16,7 @@ using testing::HasSubstr;
 // What was applied, in order, then each operand in <>; or what was printed about a bad word.
 Strings parse(Strings words, bool report_all = false) {
     Strings log;
-    const auto note = [&](const Given& given) {
+    const auto note = [&](const ParsedOption& given) {
         log.push_back(given.value != nullptr ? given.option + "=" + given.value : given.option);
     };
     Options options({"tool", "[FILE]...", "Does things.", ""});
@@ -87,7 +87,7 @@ TEST(Options, ReportsTheFirstBadWordOrAll) {
 
 TEST(Options, HelpComesFromTheDefinitions) {
     testing::internal::CaptureStdout();
-    EXPECT_THROW(parse({"--he"}), Answered);
+    EXPECT_THROW(parse({"--he"}), EarlyExit);
     testing::internal::GetCapturedStderr();
     const std::string help = testing::internal::GetCapturedStdout();
     for (const char* line : {"  -t, --threshold=N", "      --time[=WORD]", "      --threads=N"}) {

@@ -8,9 +8,9 @@
 namespace ac {
 namespace {
 
-constexpr unsigned most_threads = 1024;
+constexpr unsigned max_threads = 1024;
 
-void set_mode(RunOptions& run, const Given& given) {
+void set_mode(RunOptions& run, const ParsedOption& given) {
     run.mode = mode_named(given.value);
     if (!run.mode) {
         throw UsageError("invalid " + given.option + " value " + quote_value(given.value) +
@@ -18,14 +18,14 @@ void set_mode(RunOptions& run, const Given& given) {
     }
 }
 
-void set_threads(RunOptions& run, const Given& given) {
-    run.threads = static_cast<unsigned>(number_in_range(given, 1, most_threads));
+void set_threads(RunOptions& run, const ParsedOption& given) {
+    run.threads = static_cast<unsigned>(number_in_range(given, 1, max_threads));
 }
 
-std::optional<Given> from_environment(const char* name) {
+std::optional<ParsedOption> from_environment(const char* name) {
     const char* value = getenv(name);
     if (value == nullptr || *value == '\0') return std::nullopt;
-    return Given{name, value};
+    return ParsedOption{name, value};
 }
 
 }  // namespace
@@ -35,14 +35,14 @@ void add_run_options(Options& options, RunOptions& run, bool (*is_gnu_mode)(std:
     options.value("--mode", "MODE",
                   "how to make the system calls: auto, anycall, uring (magicgrep only), burst, sys "
                   "or libc (default: $ANYCALL_MODE, or auto)",
-                  [&run, is_gnu_mode](const Given& given) {
+                  [&run, is_gnu_mode](const ParsedOption& given) {
                       if (is_gnu_mode == nullptr || !is_gnu_mode(given.value)) set_mode(run, given);
                   });
     options.offer("auto anycall uring burst sys libc");
     options.value("--threads", "N",
                   "use at most N threads (default: $ANYCALL_THREADS, or by the number of CPUs; "
                   "one in sys and libc)",
-                  [&run](const Given& given) { set_threads(run, given); });
+                  [&run](const ParsedOption& given) { set_threads(run, given); });
     options.flag("--stats", "print the mode that ran, why, and its counts to stderr", run.stats);
 }
 

@@ -79,8 +79,8 @@ bool matches_file_name(const std::string& pattern, std::string_view name) {
 void GlobSet::add(std::string_view pattern) {
     pattern = pattern.substr(0, pattern.find('\0'));
     if (std::optional<std::string> literal = as_literal(pattern)) {
-        longest_literal_ = std::max(longest_literal_, literal->size());
-        most_slashes_ = std::max<size_t>(most_slashes_, std::ranges::count(*literal, '/'));
+        max_literal_size_ = std::max(max_literal_size_, literal->size());
+        max_slashes_ = std::max<size_t>(max_slashes_, std::ranges::count(*literal, '/'));
         literals_.insert(std::move(*literal));
         return;
     }
@@ -107,10 +107,10 @@ bool GlobSet::matches(std::string_view path) const {
 // Works back from the end, so that the usual patterns, which have no slash, cost one look-up.
 bool GlobSet::matches_literal(std::string_view path) const {
     std::string_view unseen = path;
-    for (size_t slashes = 0; slashes <= most_slashes_; ++slashes) {
+    for (size_t slashes = 0; slashes <= max_slashes_; ++slashes) {
         const size_t slash = unseen.rfind('/');
         const std::string_view name = slash == npos ? path : path.substr(slash + 1);
-        if (name.size() > longest_literal_) break;
+        if (name.size() > max_literal_size_) break;
         if (literals_.contains(name)) return true;
         if (slash == npos) break;
         unseen = path.substr(0, slash);

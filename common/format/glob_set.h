@@ -56,8 +56,8 @@ class GlobSet {
     bool matches_literal(std::string_view path) const;
 
     std::unordered_set<std::string, Hash, std::equal_to<>> literals_;
-    size_t longest_literal_ = 0;
-    size_t most_slashes_ = 0;  // in any literal
+    size_t max_literal_size_ = 0;
+    size_t max_slashes_ = 0;  // in any literal
     std::vector<Wildcard> wildcards_;
 };
 

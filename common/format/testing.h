@@ -41,9 +41,9 @@ class LocaleTest : public testing::Test {
     std::string pick(const Strings& from) { return from[below(from.size())]; }
 
     // Between one and `most` random pieces, joined.
-    std::string join_random(const Strings& pieces, size_t most) {
+    std::string join_random(const Strings& pieces, size_t max) {
         std::string text;
-        for (size_t count = 1 + below(most); count > 0; --count) text += pick(pieces);
+        for (size_t count = 1 + below(max); count > 0; --count) text += pick(pieces);
         return text;
     }
 

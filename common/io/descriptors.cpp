@@ -88,15 +88,20 @@ void reserve_standard_descriptors() {
     }
 }
 
-unsigned spare_descriptors(unsigned most) {
+uint64_t descriptor_limit() {
     rlimit limit{};
     getrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur;
+}
+
+unsigned spare_descriptors(unsigned max) {
+    const rlim_t limit = descriptor_limit();
     size_t spare = 0;
-    const rlim_t step = most + 16;
-    for (rlim_t first = 0; first < limit.rlim_cur && spare < most; first += step) {
-        spare += closed_descriptors(first, std::min(first + step, limit.rlim_cur)).size();
+    const rlim_t step = max + 16;
+    for (rlim_t first = 0; first < limit && spare < max; first += step) {
+        spare += closed_descriptors(first, std::min(first + step, limit)).size();
     }
-    return static_cast<unsigned>(std::min<size_t>(spare, most));
+    return static_cast<unsigned>(std::min<size_t>(spare, max));
 }
 
 }  // namespace ac

@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <cerrno>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -55,7 +56,10 @@ int read_named(const std::string& name, std::string& into);
 // that nothing we open takes its number.
 void reserve_standard_descriptors();
 
-// How many more descriptors can be opened, counting no further than MOST.
-unsigned spare_descriptors(unsigned most);
+// The soft RLIMIT_NOFILE.
+uint64_t descriptor_limit();
+
+// How many more descriptors can be opened, counting no further than MAX.
+unsigned spare_descriptors(unsigned max);
 
 }  // namespace ac

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t read_size = 64 * 1024;
 // A quarter of a pipe, so that the producer seldom has to wait for us.
 constexpr ssize_t worthwhile_read = 16 * 1024;
-constexpr std::chrono::milliseconds longest_pause{40};
+constexpr std::chrono::milliseconds max_pause{40};
 
 bool is_pipe(int fd) {
     struct stat status{};
@@ -73,7 +73,7 @@ bool RecordReader::refill() {
     const Clock::time_point now = Clock::now();
     const Clock::duration taken = now - std::exchange(last_read_, now);
     const bool trickle = is_pipe_ && got < worthwhile_read;
-    pause_ = trickle ? std::min<Clock::duration>(taken / got * worthwhile_read, longest_pause)
+    pause_ = trickle ? std::min<Clock::duration>(taken / got * worthwhile_read, max_pause)
                      : Clock::duration::zero();
     return true;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/io/descriptors.h"
-#include "common/run/job.h"
+#include "common/run/backends.h"
 #include "common/run/mode.h"
 #include "common/run/window.h"
 #include "libanycall/device.h"

@@ -14,20 +14,20 @@ namespace ac {
 namespace {
 
 // Past this, threads mostly wait for one another and for the kernel's locks.
-constexpr int most_default_threads = 16;
+constexpr int max_default_threads = 16;
 
 // Opening the device and pinning a window take about as long as this many transitions.
-constexpr uint64_t most_calls_when_small = 500;
+constexpr uint64_t max_calls_when_small = 500;
 
 unsigned default_threads() {
     cpu_set_t cpus;
-    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return most_default_threads;
-    return std::clamp(CPU_COUNT(&cpus), 1, most_default_threads);
+    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return max_default_threads;
+    return std::clamp(CPU_COUNT(&cpus), 1, max_default_threads);
 }
 
 }  // namespace
 
-Engine::Engine(const RunOptions& options, const std::vector<const JobKind*>& kinds)
+Engine::Engine(const RunOptions& options, const std::vector<const Backends*>& kinds)
     : stats_(options.stats), first_kind_(kinds.front()) {
     Mode asked = options.mode.value_or(Mode::automatic);
     if (asked == Mode::uring && first_kind_->uring == nullptr) {
@@ -65,18 +65,18 @@ unsigned Engine::threads_within_quota() {
 
 unsigned Engine::threads_when_waiting(unsigned threads) const {
     if (threads_are_fixed_) return threads;
-    return std::min({4 * threads, 2U * most_default_threads, max_threads_});
+    return std::min({4 * threads, 2U * max_default_threads, max_threads_});
 }
 
 bool Engine::still_affords(unsigned threads) const {
     return max_threads_ == UINT_MAX || threads <= threads_within_address_space().value_or(threads);
 }
 
-void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds,
+void Engine::start(Mode mode, const std::vector<const Backends*>& kinds,
                    std::shared_ptr<const Device> device) {
     if (device) {
         device->check_caller(!automatic_);
-        for (const JobKind* kind : kinds) device->check_program(*kind->program);
+        for (const Backends* kind : kinds) device->check_program(*kind->program);
         device_ = device;
     }
     // A filter may kill a process that tries io_uring, and would not see the calls made through it.
@@ -84,12 +84,12 @@ void Engine::start(Mode mode, const std::vector<const JobKind*>& kinds,
         throw Unavailable({mode, "this process is under a seccomp filter",
                            "ask for the mode by name if the filter allows io_uring"});
     }
-    first_runner_ = std::make_unique<Runner>(*this, *first_kind_, mode);
+    first_job_ = std::make_unique<Job>(*this, *first_kind_, mode);
     kept_device_ = std::move(device);
     mode_ = mode;
 }
 
-void Engine::start_best(const std::vector<const JobKind*>& kinds) {
+void Engine::start_best(const std::vector<const Backends*>& kinds) {
     for (const Mode mode : {Mode::anycall, Mode::uring, Mode::burst}) {
         if (mode == Mode::uring && first_kind_->uring == nullptr) continue;
         auto device = mode == Mode::anycall ? Device::open_if_possible(obstacles_) : nullptr;
@@ -108,11 +108,11 @@ void Engine::start_best(const std::vector<const JobKind*>& kinds) {
 }
 
 std::optional<Mode> Engine::reconsider() {
-    if (kernel_calls_ < most_calls_when_small) return std::nullopt;
+    if (kernel_calls_ < max_calls_when_small) return std::nullopt;
     const std::scoped_lock lock(mutex_);
     if (!untried_kinds_.empty()) {
         start_best(std::exchange(untried_kinds_, {}));
-        first_runner_.reset();
+        first_job_.reset();
         if (mode_ != Mode::burst) why_ += "; it began in burst, in case there was little to do";
     }
     return mode_;
@@ -125,19 +125,19 @@ void Engine::fall_back(const Unavailable& error) {
     kept_device_.reset();
 }
 
-std::unique_ptr<Runner> Engine::runner(const JobKind& kind) {
-    if (&kind == first_kind_ && first_runner_) return std::move(first_runner_);
+std::unique_ptr<Job> Engine::job(const Backends& kind) {
+    if (&kind == first_kind_ && first_job_) return std::move(first_job_);
     try {
-        return std::make_unique<Runner>(*this, kind, mode_);
+        return std::make_unique<Job>(*this, kind, mode_);
     } catch (const Unavailable& error) {
         fall_back(error);
-        return std::make_unique<Runner>(*this, kind, Mode::burst);
+        return std::make_unique<Job>(*this, kind, Mode::burst);
     }
 }
 
-std::unique_ptr<Runner> Engine::spare_runner(const JobKind& kind) {
+std::unique_ptr<Job> Engine::spare_job(const Backends& kind) {
     try {
-        return std::make_unique<Runner>(*this, kind, mode_);
+        return std::make_unique<Job>(*this, kind, mode_);
     } catch (const std::exception&) {
         return nullptr;
     }

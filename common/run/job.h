@@ -1,39 +1,45 @@
-// The seam between a tool and the kernel. A job is a request in a window, laid out by a header in
-// bpf/; running it leaves the reply in the same window, the same in every mode.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
-#include "libanycall/device.h"
+#include "common/run/backends.h"
+#include "common/run/mode.h"
+#include "common/run/window.h"
 
 namespace ac {
 
-struct Counts : ac_counts {
-    Counts() : ac_counts{} {}
+class Engine;
 
-    // For a call that is both. Passes its result on.
-    template <typename T>
-    T plain(T result) {
-        transitions++;
-        kernel_calls++;
-        return result;
-    }
-};
-
-// Runs jobs through io_uring, for one thread.
-class UringExecutor {
+// One thread's window, and the means to run the job in it. Get one from the Engine.
+class Job {
   public:
-    virtual ~UringExecutor() = default;
-    virtual void run(void* window, Counts& counts) = 0;
-};
+    // Throws Unavailable.
+    Job(Engine& engine, const Backends& kind, Mode mode);
+    ~Job();
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
 
-struct JobKind {
-    const ac_program* program;  // anycall and burst
-    void (*sys)(void* window, Counts& counts);
-    void (*libc)(void* window, Counts& counts);
-    // Null for a job without that mode. Throws Unavailable.
-    std::unique_ptr<UringExecutor> (*uring)();
+    template <typename Layout>
+    Layout& window() {
+        return *static_cast<Layout*>(window_.data());
+    }
+
+    // Runs the job to its end, whatever signals come meanwhile.
+    void run();
+
+  private:
+    void pin();
+    void move_on_if_worthwhile();
+    void take_ring();
+    void run_in_kernel(Counts& counts);
+
+    Engine& engine_;
+    const Backends& kind_;
+    Mode mode_;
+    bool provisional_;  // the engine may yet find a better mode
+    Window window_;
+    uint32_t pinned_ = 0;
+    std::unique_ptr<UringExecutor> uring_;
 };
 
 }  // namespace ac

@@ -38,12 +38,12 @@ std::optional<unsigned> cpu_quota(const std::string& root) {
     const std::string mount = root + (version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu");
     std::string path = lines.substr(start, lines.find('\n', start) - start);
     if (path.size() == 1) path.clear();
-    std::optional<unsigned> least;
+    std::optional<unsigned> min;
     for (;; path.resize(path.rfind('/'))) {
         if (const auto quota = quota_in(mount + path, version_2)) {
-            least = std::min(*quota, least.value_or(UINT_MAX));
+            min = std::min(*quota, min.value_or(UINT_MAX));
         }
-        if (path.empty()) return least;
+        if (path.empty()) return min;
     }
 }
 

@@ -1,10 +1,9 @@
 #include "common/run/ring.h"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <cerrno>
 
+#include "common/io/descriptors.h"
 #include "common/run/mode.h"
 
 namespace ac {
@@ -13,15 +12,10 @@ namespace {
 constexpr unsigned cancel_tag = ~0U;
 constexpr long long patience_ns = 100'000'000;
 
-unsigned within_descriptor_limit(unsigned slots) {
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
-    return static_cast<unsigned>(std::min<rlim_t>(slots, limit.rlim_cur));
-}
-
 }  // namespace
 
-Ring::Ring(unsigned wanted_slots) : slots_(within_descriptor_limit(wanted_slots)) {
+Ring::Ring(unsigned wanted_slots)
+    : slots_(static_cast<unsigned>(std::min<uint64_t>(wanted_slots, descriptor_limit()))) {
     // From Linux 6.1: completions wait until we ask, and interrupt nothing.
     constexpr unsigned one_thread = IORING_SETUP_SINGLE_ISSUER | IORING_SETUP_DEFER_TASKRUN;
     int result = io_uring_queue_init(slots_, &ring_, IORING_SETUP_SUBMIT_ALL | one_thread);

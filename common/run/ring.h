@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "common/run/job.h"
+#include "common/run/backends.h"
 #include "common/run/window.h"
 
 namespace ac {

@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "bpf/walk_directory.h"
-#include "common/walk/job.h"
+#include "common/walk/backends.h"
 
 namespace ac::walk {
 namespace {
@@ -50,8 +50,8 @@ std::string_view cut(std::string_view name) { return name.substr(0, PATH_MAX); }
 
 }  // namespace
 
-Scanner::Scanner(Runner& runner, const Request& request)
-    : runner_(runner), window_(runner.window<walk_window>()), request_(request) {}
+Scanner::Scanner(Job& job, const Request& request)
+    : job_(job), window_(job.window<walk_window>()), request_(request) {}
 
 PartPtr Scanner::parts_for(const Part& like, const std::shared_ptr<Names>& names, size_t first,
                            size_t end, PartPtr tail) {
@@ -64,8 +64,8 @@ PartPtr Scanner::parts_for(const Part& like, const std::shared_ptr<Names>& names
         part.task_ = Part::Task::describe;
         part.input_ = names;
         part.first_input_ = static_cast<uint32_t>(first);
-        const size_t most = std::min(end, first + part_names);
-        for (size_t bytes = 0; first < most && bytes < part_bytes; first++) {
+        const size_t max = std::min(end, first + part_names);
+        for (size_t bytes = 0; first < max && bytes < part_bytes; first++) {
             bytes += sizeof(ac_record) + 8 + names->list[first].length;
         }
         part.end_input_ = static_cast<uint32_t>(first);
@@ -79,17 +79,17 @@ void Scanner::set_budget(unsigned entries) {
     std::atomic_ref(window_.budget).store(entries, std::memory_order_relaxed);
 }
 
-void Scanner::begin(const Job& job) {
+void Scanner::begin(const Work& work_) {
     memset(&window_, 0, offsetof(walk_window, status));
     walk_request& request = window_.request;
     request = {request_.flags, request_.stat_types, request_.stat_mask, request_.time};
     if (readdir_gives_inode_zero()) request.flags |= WALK_INODE_ZERO;
     if (request_.filter_for) request.flags &= ~WALK_DESCEND;
-    window_.parent_fd = job.fd;
-    window_.descriptors = job.descriptors;
+    window_.parent_fd = work_.fd;
+    window_.descriptors = work_.descriptors;
     window_.current = WALK_NONE;
-    window_.close_count = static_cast<uint32_t>(job.closes.size());
-    std::ranges::copy(job.closes, window_.closes);
+    window_.close_count = static_cast<uint32_t>(work_.closes.size());
+    std::ranges::copy(work_.closes, window_.closes);
 }
 
 void Scanner::add_root(const Part& part, int fd) {
@@ -126,9 +126,9 @@ void Scanner::add_root(const Part& part, int fd) {
 }
 
 // Leaves the window ready for the run that describes what is left of the roots.
-void Scanner::read_and_filter(const Job& job) {
+void Scanner::read_and_filter(const Work& work_) {
     window_.request.flags |= WALK_NAMES_ONLY;
-    runner_.run();
+    job_.run();
     window_.request.flags &= ~WALK_NAMES_ONLY;
     window_.root_count = window_.directory_count = std::exchange(window_.roots_started, 0);
     window_.entry_count = window_.seen = 0;
@@ -142,7 +142,7 @@ void Scanner::read_and_filter(const Job& job) {
         root.state = WALK_FILTERED;
         root.keep = false;
         root.next_record = root.first_record;
-        const NameFilter leaves_out = request_.filter_for(*job.roots[index]->directory);
+        const NameFilter leaves_out = request_.filter_for(*work_.roots[index]->directory);
         for (uint32_t at = root.first_record; at < root.end_record;) {
             ac_record& one = *walk_record_at(&window_, at);
             if (!walk_leaves_out(window_.request.flags, &one) &&
@@ -154,32 +154,32 @@ void Scanner::read_and_filter(const Job& job) {
     }
 }
 
-Scanner::Outcome Scanner::run(const Job& job) {
-    Part& first = *job.roots.front();
-    if (job.error != 0) {
-        for (const int fd : job.closes) close(fd);
-        fail(first, job.error);
+Scanner::Outcome Scanner::run(const Work& work_) {
+    Part& first = *work_.roots.front();
+    if (work_.error != 0) {
+        for (const int fd : work_.closes) close(fd);
+        fail(first, work_.error);
         return {.roots_done = 1};
     }
     if (first.task_ == Part::Task::read) {
-        for (const int fd : job.closes) close(fd);
-        read_on(first, {.fd = job.fd});
+        for (const int fd : work_.closes) close(fd);
+        read_on(first, {.fd = work_.fd});
         return {.roots_done = 1};
     }
 
-    begin(job);
-    for (const PartPtr& root : job.roots) {
-        if (window_.name_bytes < WALK_READ_BYTES) add_root(*root, job.fd);
+    begin(work_);
+    for (const PartPtr& root : work_.roots) {
+        if (window_.name_bytes < WALK_READ_BYTES) add_root(*root, work_.fd);
     }
-    if (request_.filter_for && first.task_ == Part::Task::open) read_and_filter(job);
-    runner_.run();
+    if (request_.filter_for && first.task_ == Part::Task::open) read_and_filter(work_);
+    job_.run();
 
     Outcome outcome = {.roots_done = window_.roots_started, .seen = window_.seen};
     parts_.assign(window_.directory_count, nullptr);
     unread_.clear();
     for (size_t index = 0; index < window_.directory_count; index++) {
         const walk_directory& record = window_.directories[index];
-        if (index < outcome.roots_done) parts_[index] = job.roots[index].get();
+        if (index < outcome.roots_done) parts_[index] = work_.roots[index].get();
         if (parts_[index] != nullptr) {
             collect(*parts_[index], record, outcome);
         } else if (record.opened && record.fd >= 0) {
@@ -280,7 +280,7 @@ void Scanner::read_on(Part& part, const walk_directory& record) {
         window_.root_count = window_.directory_count = 1;
         window_.directories[0] = {
             .fd = record.fd, .parent = WALK_NONE, .state = WALK_READ_ONLY, .borrowed = true};
-        runner_.run();
+        job_.run();
         reading = window_.directories[0];
         take_records(reading, *names);
     }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "common/run/runner.h"
+#include "common/run/job.h"
 #include "common/walk/part.h"
 
 namespace ac::walk {
@@ -11,7 +11,7 @@ namespace ac::walk {
 // until the walker takes over the outcome, nobody else can reach what the scanner makes.
 class Scanner {
   public:
-    struct Job {
+    struct Work {
         std::vector<PartPtr> roots;  // several only if they are subdirectories of one directory
         int fd = -1;                 // of their base
         int error = 0;               // if that could not be had
@@ -26,22 +26,22 @@ class Scanner {
         std::vector<std::pair<std::shared_ptr<Directory>, int>> kept;
     };
 
-    Scanner(Runner& runner, const Request& request);
+    Scanner(Job& job, const Request& request);
 
     // After how many entries a job hands back what it has not begun. Any thread may set this.
     void set_budget(unsigned entries);
 
     // New parts hang from the roots: done if the job got to them, else queued or held.
-    Outcome run(const Job& job);
+    Outcome run(const Work& work_);
 
     // A chain of parts that describe a range of names, ending in TAIL.
     static PartPtr parts_for(const Part& like, const std::shared_ptr<Names>& names, size_t first,
                              size_t end, PartPtr tail);
 
   private:
-    void begin(const Job& job);
+    void begin(const Work& work_);
     void add_root(const Part& part, int fd);
-    void read_and_filter(const Job& job);
+    void read_and_filter(const Work& work_);
     void collect(Part& part, const walk_directory& record, Outcome& outcome);
     void take_entries(Part& part, const walk_directory& record);
     void finish(Part& part);
@@ -49,7 +49,7 @@ class Scanner {
     void take_records(const walk_directory& record, Names& names) const;
     void fail(Part& part, int error);
 
-    Runner& runner_;
+    Job& job_;
     walk_window& window_;
     const Request& request_;
     // The part that each of the window's directories fills in; null if it is not wanted after all.

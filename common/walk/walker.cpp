@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <ranges>
 
-#include "common/walk/job.h"
+#include "common/run/storage_waits.h"
+#include "common/walk/backends.h"
 
 namespace ac::walk {
 namespace {
 
-constexpr size_t most_ahead_bytes = 12 << 20;
-constexpr size_t most_roots = 128;
+constexpr size_t max_ahead_bytes = 12 << 20;
+constexpr size_t max_roots = 128;
 // Entries a job. It is short while a thread has nothing to do, and at first: a walk that outlasts
 // one such job is worth a thread, and should not wait long for it.
 constexpr unsigned short_budget = 256;
@@ -19,11 +20,11 @@ constexpr unsigned full_budget = 2048;
 
 Walker::Walker(Engine& engine, Request request, unsigned threads, unsigned spare_descriptors)
     : request_(std::move(request)),
-      runner_(engine.runner(walk_job)),
-      scanner_(*runner_, request_),
+      job_(engine.job(walk_backends)),
+      scanner_(*job_, request_),
       descriptors_(engine.threads_when_waiting(threads), spare_descriptors),
       wanted_threads_(std::min(threads, descriptors_.threads())),
-      crew_(engine, walk_job, descriptors_.threads() - 1, [this](Runner& own) { help(own); }) {}
+      pool_(engine, walk_backends, descriptors_.threads() - 1, [this](Job& own) { help(own); }) {}
 
 Walker::~Walker() {
     {
@@ -31,7 +32,7 @@ Walker::~Walker() {
         stopping_ = true;
     }
     changed_.notify_all();
-    crew_.join();
+    pool_.join();
 }
 
 PartPtr Walker::start(std::span<const std::string_view> paths, bool follow) {
@@ -68,8 +69,8 @@ void Walker::discard(PartPtr part) {
     drop(std::move(part));
 }
 
-void Walker::help(Runner& runner) {
-    Scanner scanner(runner, request_);
+void Walker::help(Job& job) {
+    Scanner scanner(job, request_);
     Lock lock(mutex_);
     while (!stopping_) {
         const auto place = next_work();
@@ -83,14 +84,14 @@ void Walker::help(Runner& runner) {
 
 // If the queue is empty, the work that is left lies inside the running jobs: make them give it up.
 void Walker::wait_for_work(Lock& lock) {
-    if (ahead_bytes_ < most_ahead_bytes) {
+    if (ahead_bytes_ < max_ahead_bytes) {
         for (Scanner* scanner : busy_) scanner->set_budget(short_budget);
     }
     changed_.wait(lock);
 }
 
 Walker::Place Walker::next_work() {
-    if (ahead_bytes_ >= most_ahead_bytes) return queue_.end();
+    if (ahead_bytes_ >= max_ahead_bytes) return queue_.end();
     return std::ranges::find(queue_, Part::State::queued, &Part::state_);
 }
 
@@ -103,7 +104,7 @@ std::vector<PartPtr> Walker::claim(Place first) {
     };
     size_t siblings = 0;
     for (auto place = first; place != queue_.end() && goes_along(**place); place++) {
-        if (++siblings == most_roots * threads) break;
+        if (++siblings == max_roots * threads) break;
     }
     std::vector<PartPtr> roots(first, std::next(first, std::max<long>(siblings / threads, 1)));
     for (const PartPtr& root : roots) root->state_ = Part::State::running;
@@ -111,14 +112,14 @@ std::vector<PartPtr> Walker::claim(Place first) {
 }
 
 void Walker::work(Lock& lock, Scanner& scanner, Place first) {
-    Scanner::Job job = {.roots = claim(first), .descriptors = descriptors_.allowance()};
+    Scanner::Work work_ = {.roots = claim(first), .descriptors = descriptors_.allowance()};
     scanner.set_budget(seen_ < short_budget ? short_budget : full_budget);
     busy_.push_back(&scanner);
-    Directory& base = job.roots.front()->base();
+    Directory& base = work_.roots.front()->base();
     // The scanner may put parts before this one, which is in the queue already.
-    const PartPtr following = job.roots.front()->next;
-    job.fd = descriptors_.begin_job(base, job.closes);
-    if (job.fd == -1) job.error = errno;
+    const PartPtr following = work_.roots.front()->next;
+    work_.fd = descriptors_.begin_job(base, work_.closes);
+    if (work_.fd == -1) work_.error = errno;
     const bool grow =
         threads_ < wanted_threads_ && seen_ >= short_budget && next_work() != queue_.end();
     if (grow) threads_++;
@@ -126,10 +127,11 @@ void Walker::work(Lock& lock, Scanner& scanner, Place first) {
     const bool watch = seen_ >= short_budget && wanted_threads_ < descriptors_.threads();
 
     lock.unlock();
-    if (grow) crew_.grow(are_waiting);
-    const Scanner::Outcome outcome = scanner.run(job);
+    const auto waits = watch ? std::optional(StorageWaits()) : std::nullopt;
+    if (grow) pool_.grow(are_waiting);
+    const Scanner::Outcome outcome = scanner.run(work_);
     seen_ += outcome.seen;
-    const bool waited = watch && has_waited_for_storage();
+    const bool waited = waits && waits->are_many();
     lock.lock();
     std::erase(busy_, &scanner);
     if (waited) {
@@ -138,8 +140,8 @@ void Walker::work(Lock& lock, Scanner& scanner, Place first) {
     }
 
     std::vector<PartPtr> abandoned;
-    for (size_t index = 0; index < job.roots.size(); index++) {
-        const PartPtr& root = job.roots[index];
+    for (size_t index = 0; index < work_.roots.size(); index++) {
+        const PartPtr& root = work_.roots[index];
         if (root->state_ == Part::State::abandoned) abandoned.push_back(root);
         root->state_ = index < outcome.roots_done ? Part::State::done : Part::State::queued;
         if (index >= outcome.roots_done) continue;
@@ -149,7 +151,7 @@ void Walker::work(Lock& lock, Scanner& scanner, Place first) {
         if (root->task_ == Part::Task::read) descriptors_.unpin(base);
     }
     for (const auto& [directory, fd] : outcome.kept) descriptors_.adopt(*directory, fd);
-    descriptors_.end_job(base, job.closes.size());
+    descriptors_.end_job(base, work_.closes.size());
     for (PartPtr& root : abandoned) drop(std::move(root));
     changed_.notify_all();
 }
@@ -174,9 +176,9 @@ void Walker::admit(const PartPtr& root, Place place, const Part* stop) {
 }
 
 void Walker::release(Part& part) {
-    const bool was_full = ahead_bytes_ >= most_ahead_bytes;
+    const bool was_full = ahead_bytes_ >= max_ahead_bytes;
     ahead_bytes_ -= std::exchange(part.charged_, 0);
-    if (was_full && ahead_bytes_ < most_ahead_bytes) changed_.notify_all();
+    if (was_full && ahead_bytes_ < max_ahead_bytes) changed_.notify_all();
 }
 
 void Walker::drop(PartPtr part) {

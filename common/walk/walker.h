@@ -12,7 +12,7 @@
 #include <condition_variable>
 #include <mutex>
 
-#include "common/run/crew.h"
+#include "common/run/thread_pool.h"
 #include "common/walk/scanner.h"
 
 namespace ac::walk {
@@ -39,7 +39,7 @@ class Walker {
     using Lock = std::unique_lock<std::mutex>;
     using Place = std::list<PartPtr>::iterator;
 
-    void help(Runner& runner);
+    void help(Job& job);
     void wait_for_work(Lock& lock);
     // Where the earliest work that may be read ahead is, or the end of the queue.
     Place next_work();
@@ -50,7 +50,7 @@ class Walker {
     void drop(PartPtr part);
 
     Request request_;
-    std::unique_ptr<Runner> runner_;
+    std::unique_ptr<Job> job_;
     Scanner scanner_;
     std::shared_ptr<Directory> top_ = std::make_shared<Directory>();
     std::atomic<uint64_t> seen_ = 0;
@@ -65,7 +65,7 @@ class Walker {
     bool has_waited_ = false;  // for storage
     unsigned wanted_threads_;
     unsigned threads_ = 1;
-    Crew crew_;
+    ThreadPool pool_;
 };
 
 }  // namespace ac::walk

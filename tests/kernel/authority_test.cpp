@@ -83,7 +83,7 @@ TEST_F(Authority, SyscallUserDispatchRefusesARun) {
         ASSERT_EQ(prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, 0, 0, &selector), 0);
         expect_refusal(ANYCALL_CALLER_DISPATCH);
 
-        const JobKind kind = {&getpid_program};
+        const Backends kind = {&getpid_program};
         Engine automatic({.stats = true}, {&kind});
         testing::internal::CaptureStderr();
         automatic.report(0);

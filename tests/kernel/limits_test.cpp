@@ -109,7 +109,7 @@ TEST_P(Limits, WithLittleAddressSpace) {
 TEST(AddressSpace, AWideLimitLeavesTheThreads) {
     const auto threads_under = [](rlim_t bytes) {
         set_limit(RLIMIT_AS, bytes);
-        const JobKind kind = {&getpid_program};
+        const Backends kind = {&getpid_program};
         _exit(static_cast<int>(Engine({.mode = Mode::burst, .threads = 16}, {&kind}).threads()));
     };
     EXPECT_EXIT(threads_under(rlim_t{4} << 30), testing::ExitedWithCode(16), "");

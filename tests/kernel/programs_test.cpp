@@ -26,13 +26,13 @@ Mode mode_under_test() {
 
 // Runs the job, which must take CALLS kernel calls: in the kernel, all in one transition.
 template <typename Layout>
-void run_job(const ac_program& program, Layout& job, uint64_t calls) {
-    const JobKind kind = {&program};
+void run_job(const ac_program& program, Layout& window, uint64_t calls) {
+    const Backends kind = {&program};
     Engine engine({.mode = mode_under_test(), .stats = true}, {&kind});
-    const auto runner = engine.runner(kind);
-    runner->window<Layout>() = job;
-    runner->run();
-    job = runner->window<Layout>();
+    const auto job = engine.job(kind);
+    job->window<Layout>() = window;
+    job->run();
+    window = job->window<Layout>();
 
     testing::internal::CaptureStderr();
     engine.report(0);

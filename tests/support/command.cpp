@@ -74,10 +74,10 @@ void set_environment(const Strings& settings) {
 }  // namespace
 
 std::ostream& operator<<(std::ostream& stream, const Result& result) {
-    constexpr size_t most = 2000;
+    constexpr size_t max = 2000;
     return stream << "status " << result.status << "\n  out "
-                  << testing::PrintToString(result.out.substr(0, most)) << "\n  err "
-                  << testing::PrintToString(result.err.substr(0, most));
+                  << testing::PrintToString(result.out.substr(0, max)) << "\n  err "
+                  << testing::PrintToString(result.err.substr(0, max));
 }
 
 pid_t spawn(const Command& command, int in, int out, int err) {

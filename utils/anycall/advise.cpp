@@ -14,7 +14,7 @@
 namespace ac::admin {
 namespace {
 
-constexpr size_t most_loops_shown = 8;
+constexpr size_t max_loops_shown = 8;
 
 // Fills the graph, and returns the command's exit status.
 int watch(std::span<const std::string_view> command, CallGraph& graph) {
@@ -61,7 +61,7 @@ std::string advice(const CallGraph& graph) {
     std::string rows;
     uint64_t in_loops = 0;
     const std::vector<CallGraph::Loop> loops = graph.loops();
-    for (const auto& loop : std::span(loops).first(std::min(loops.size(), most_loops_shown))) {
+    for (const auto& loop : std::span(loops).first(std::min(loops.size(), max_loops_shown))) {
         if (loop.turns < 10 || loop.weight() * 100 < graph.total()) continue;
         in_loops += loop.weight();
         rows += fmt::format("{:9} {:9} {:4}% {:9.2f}  {}\n", loop.turns, loop.weight(),

@@ -8,7 +8,7 @@ namespace ac::admin {
 namespace {
 
 // Only a program that calls at random has more.
-constexpr size_t most_loops = 100'000;
+constexpr size_t max_loops = 100'000;
 
 std::string_view take_span(std::string_view& text, std::string_view of) {
     const std::string_view span = text.substr(0, text.find_first_not_of(of));
@@ -38,7 +38,7 @@ void CallGraph::add(std::vector<std::string>& path, const std::string& call) {
             return std::pair(!name.starts_with("open"), std::string_view(name));
         };
         std::ranges::rotate(loop, std::ranges::min_element(loop, {}, rank));
-        if (loops_.size() < most_loops || loops_.contains(loop)) loops_[loop]++;
+        if (loops_.size() < max_loops || loops_.contains(loop)) loops_[loop]++;
         path.erase(earlier, path.end());
     }
     path.push_back(call);

@@ -20,7 +20,7 @@ namespace ac::admin {
 namespace {
 
 constexpr size_t bytes_for_all_cpus = 32 << 20;
-constexpr size_t least_bytes_for_a_cpu = 1 << 20;
+constexpr size_t min_bytes_for_a_cpu = 1 << 20;
 constexpr int patience_ms = 20;
 
 UniqueFd descriptor_from(long result) { return UniqueFd(static_cast<int>(result)); }
@@ -95,14 +95,14 @@ CallEvents::CallEvents(pid_t process) {
     bytes_ = offset_of("bytes");
 
     const long cpus = sysconf(_SC_NPROCESSORS_CONF);
-    const size_t bytes = std::max(std::bit_floor(bytes_for_all_cpus / cpus), least_bytes_for_a_cpu);
+    const size_t bytes = std::max(std::bit_floor(bytes_for_all_cpus / cpus), min_bytes_for_a_cpu);
     perf_event_attr wanted = {.type = PERF_TYPE_TRACEPOINT, .size = sizeof wanted};
     wanted.config = number_after(format, "ID: ");
     wanted.sample_period = 1;
     wanted.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_RAW;
     wanted.read_format = PERF_FORMAT_LOST;
     wanted.inherit = wanted.watermark = wanted.use_clockid = 1;
-    wanted.wakeup_watermark = least_bytes_for_a_cpu / 8;
+    wanted.wakeup_watermark = min_bytes_for_a_cpu / 8;
     wanted.clockid = CLOCK_MONOTONIC;
 
     for (long cpu = 0; cpu < cpus; cpu++) {

@@ -208,15 +208,15 @@ int administer(std::span<char*> arguments) {
     Options options(about);
     options.value("--module", "FILE",
                   "the module for load (default: the one built with this command, or modprobe's)",
-                  [&](const Given& given) { settings.module = given.value; });
+                  [&](const ParsedOption& given) { settings.module = given.value; });
     options.value("--policy", "FILE",
                   "the policy for load (default: /etc/anycall/policy.toml; without that, only root "
                   "and the group anycall are admitted)",
-                  [&](const Given& given) { settings.policy = given.value; });
+                  [&](const ParsedOption& given) { settings.policy = given.value; });
     options.value("-o,--output", "FILE", "where trace or advise writes (default: standard error)",
-                  [&](const Given& given) { settings.output = given.value; });
+                  [&](const ParsedOption& given) { settings.output = given.value; });
     options.value("--graph", "FILE", "where advise writes its graph of calls, for Graphviz",
-                  [&](const Given& given) { settings.graph = given.value; });
+                  [&](const ParsedOption& given) { settings.graph = given.value; });
     const std::vector<std::string_view> words = options.parse(arguments);
     if (words.empty()) {
         throw UsageError("no command: give status, load, unload, policy, stats, trace or advise");

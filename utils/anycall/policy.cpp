@@ -42,11 +42,11 @@ bool truth_in(const toml::node& node, std::string_view key) {
     return node.as_boolean()->get();
 }
 
-uint64_t number_in(const toml::node& node, std::string_view key, int64_t least, int64_t most) {
+uint64_t number_in(const toml::node& node, std::string_view key, int64_t min, int64_t max) {
     const auto* number = node.as_integer();
-    if (number == nullptr || number->get() < least || number->get() > most) {
+    if (number == nullptr || number->get() < min || number->get() > max) {
         reject(node,
-               fmt::format("{} takes a whole number from {} to {}", quote_name(key), least, most));
+               fmt::format("{} takes a whole number from {} to {}", quote_name(key), min, max));
     }
     return number->get();
 }

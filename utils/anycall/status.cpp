@@ -66,7 +66,7 @@ std::string remedy_for(const Obstacle& obstacle, const Trouble& trouble) {
 }
 
 // Makes the very choice that the tool would make.
-std::string tool_text(std::string_view tool, const JobKind& job, const Trouble& trouble) {
+std::string tool_text(std::string_view tool, const Backends& job, const Trouble& trouble) {
     const Engine engine({}, {&job});
     std::string text = fmt::format("{}: auto takes {}\n", tool, name_of(engine.mode()));
     if (engine.obstacles().empty()) {

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "common/format/quote.h"
+#include "common/walk/backends.h"
 #include "common/walk/inode_set.h"
-#include "common/walk/job.h"
 #include "common/walk/traversal.h"
 #include "utils/du/mount_points.h"
 #include "utils/du/operands.h"
@@ -22,7 +22,7 @@ using walk::Traversal;
 
 constexpr uint64_t block_bytes = 512;
 // How long a line may wait in the buffer while the walk goes on.
-constexpr std::chrono::milliseconds longest_delay{50};
+constexpr std::chrono::milliseconds max_delay{50};
 
 // Whether a file with a single link can be met twice.
 bool anything_can_repeat(const Settings& settings) {
@@ -187,7 +187,7 @@ class Measurement {
 
     void keep_user_posted() {
         const Progress::Time time = LiveLine::now();
-        if (time - last_flush_ >= longest_delay && !output_.text().empty()) {
+        if (time - last_flush_ >= max_delay && !output_.text().empty()) {
             output_.flush();
             last_flush_ = time;
         }
@@ -197,7 +197,7 @@ class Measurement {
     const Settings& settings_;
     const bool anything_can_repeat_ = anything_can_repeat(settings_);
     Operands operands_{settings_};
-    Engine engine_{settings_.run, {&walk::walk_job}};
+    Engine engine_{settings_.run, {&walk::walk_backends}};
     walk::Walker walker_{engine_, request_for(settings_), engine_.threads()};
     Traversal traversal_{walker_};
 

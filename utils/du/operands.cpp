@@ -10,7 +10,7 @@ namespace ac::du {
 namespace {
 
 // Far past any path that can exist, yet a bound on what a file without NULs can cost.
-constexpr size_t longest_name = 16 << 20;
+constexpr size_t max_name = 16 << 20;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ Operands::Operands(const Settings& settings) : given_(settings.operands) {
                 with_cause("cannot open " + quote_name(list_name_) + " for reading", error));
         }
     }
-    list_.emplace(file_ ? file_.get() : STDIN_FILENO, '\0', longest_name);
+    list_.emplace(file_ ? file_.get() : STDIN_FILENO, '\0', max_name);
 }
 
 std::optional<Operands::Batch> Operands::next() {

@@ -24,7 +24,7 @@ Exit status is 0, or 1 if anything could not be read.
 )",
 };
 
-constexpr size_t most_top = 1'000'000;
+constexpr size_t max_top = 1'000'000;
 
 constexpr Choice<walk_time> times[] = {{"atime", WALK_ATIME},
                                        {"access", WALK_ATIME},
@@ -73,11 +73,11 @@ class Parser {
   private:
     void add_gnu_options();
     void add_own_options();
-    void set_block_size(const Given& given);
-    void set_max_depth(const Given& given);
-    void set_threshold(const Given& given);
-    void set_time(const Given& given);
-    void exclude_from(const Given& given);
+    void set_block_size(const ParsedOption& given);
+    void set_max_depth(const ParsedOption& given);
+    void set_threshold(const ParsedOption& given);
+    void set_time(const ParsedOption& given);
+    void exclude_from(const ParsedOption& given);
     void settle_depth();
     void settle_format();
     void settle_operands();
@@ -94,8 +94,8 @@ class Parser {
 void Parser::add_gnu_options() {
     Options& o = options_;
     Settings& s = settings_;
-    const auto calling = [this](void (Parser::*handler)(const Given&)) {
-        return [this, handler](const Given& given) { (this->*handler)(given); };
+    const auto calling = [this](void (Parser::*handler)(const ParsedOption&)) {
+        return [this, handler](const ParsedOption& given) { (this->*handler)(given); };
     };
     const auto unit = [this](BlockSize size) { return [this, size] { unit_ = size; }; };
     const auto follow = [&s](Follow what) { return [&s, what] { s.follow = what; }; };
@@ -113,11 +113,11 @@ void Parser::add_gnu_options() {
     o.flag("-D,-H,--dereference-args", "follow symbolic links that are operands",
            follow(Follow::operands));
     o.value("--exclude", "PATTERN", "leave out what matches this shell pattern",
-            [&s](const Given& given) { s.excluded.add(given.value); });
+            [&s](const ParsedOption& given) { s.excluded.add(given.value); });
     o.value("-X,--exclude-from", "FILE", "take such patterns from FILE, one a line",
             calling(&Parser::exclude_from));
     o.value("--files0-from", "FILE", "take the operands from FILE, each ended by NUL; - is stdin",
-            [&s](const Given& given) { s.files_from = given.value; });
+            [&s](const ParsedOption& given) { s.files_from = given.value; });
     o.flag("-h,--human-readable", "show sizes such as 1.5K and 23G",
            unit(BlockSize::human_readable()));
     o.flag("--inodes", "count inodes instead of space", s.inodes);
@@ -141,41 +141,41 @@ void Parser::add_gnu_options() {
                      "use) or ctime (status)",
                      calling(&Parser::set_time));
     o.value("--time-style", "STYLE", "full-iso, long-iso, iso, or +FORMAT as for date",
-            [this](const Given& given) { time_style_ = given.value; });
+            [this](const ParsedOption& given) { time_style_ = given.value; });
 }
 
 void Parser::add_own_options() {
     options_.own_options();
     options_.optional_value(
         "--top", "N", "draw the N largest entries as a tree (default: as many as fit the screen)",
-        [this](const Given& given) {
-            settings_.top = given.value != nullptr ? number_in_range(given, 1, most_top) : 0;
+        [this](const ParsedOption& given) {
+            settings_.top = given.value != nullptr ? number_in_range(given, 1, max_top) : 0;
         });
     options_.flag("--json", "print a JSON object for each line", settings_.json);
     options_.flag("--progress", "keep a live count on stderr", settings_.progress);
     add_run_options(options_, settings_.run);
 }
 
-void Parser::set_block_size(const Given& given) {
+void Parser::set_block_size(const ParsedOption& given) {
     const Parsed<BlockSize> unit = parse_block_size(given.value);
     if (!unit.ok()) throw Error(number_error(unit.status, given.option, given.value));
     unit_ = unit.value;
 }
 
-void Parser::set_max_depth(const Given& given) {
+void Parser::set_max_depth(const ParsedOption& given) {
     const Parsed<int64_t> depth = parse_signed(given.value);
     if (!depth.ok()) return options_.refuse("invalid maximum depth " + quote_value(given.value));
     max_depth_ = depth.value;
 }
 
-void Parser::set_threshold(const Given& given) {
+void Parser::set_threshold(const ParsedOption& given) {
     const Parsed<int64_t> size = parse_signed(given.value, threshold_letters);
     if (!size.ok()) throw Error(number_error(size.status, given.option, given.value));
     if (size.value == 0 && given.value[0] == '-') throw Error("invalid --threshold argument '-0'");
     settings_.threshold = size.value;
 }
 
-void Parser::set_time(const Given& given) {
+void Parser::set_time(const ParsedOption& given) {
     settings_.time = WALK_MTIME;
     if (given.value == nullptr) return;
     const Chosen<walk_time> chosen = choose("--time", given.value, times);
@@ -183,7 +183,7 @@ void Parser::set_time(const Given& given) {
     settings_.time = chosen.value;
 }
 
-void Parser::exclude_from(const Given& given) {
+void Parser::exclude_from(const ParsedOption& given) {
     std::string lines;
     const int error = read_named(given.value, lines);
     if (error != 0) options_.refuse(with_cause(quote_if_needed(given.value), error));

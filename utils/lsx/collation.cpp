@@ -18,10 +18,10 @@ Collation::Collation() {
 }
 
 bool Collation::prepare_hints_for(size_t count) const {
-    constexpr size_t least_for_hints = 5;
-    constexpr size_t least_for_table = 64;
-    if (count >= least_for_table && !ready_) std::call_once(once_, [this] { learn_ascii(); });
-    return count >= least_for_hints && ready_;
+    constexpr size_t min_for_hints = 5;
+    constexpr size_t min_for_table = 64;
+    if (count >= min_for_table && !ready_) std::call_once(once_, [this] { learn_ascii(); });
+    return count >= min_for_hints && ready_;
 }
 
 void Collation::learn_ascii() const {

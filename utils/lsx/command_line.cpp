@@ -65,7 +65,7 @@ constexpr Choice<Indicators> indicator_styles[] = {
 };
 
 template <typename T, size_t size>
-T chosen(const Given& given, const Choice<T> (&choices)[size]) {
+T chosen(const ParsedOption& given, const Choice<T> (&choices)[size]) {
     const Chosen<T> result = choose(given.option, given.value, choices);
     if (!result.value) throw BadChoice(result.error);
     return *result.value;
@@ -105,14 +105,14 @@ class Parser {
     template <typename Target, typename T, size_t size>
     void chooses(std::string_view names, std::string_view help, Target& target,
                  const Choice<T> (&choices)[size]) {
-        options_.value(names, "WORD", help, [&target, &choices](const Given& given) {
+        options_.value(names, "WORD", help, [&target, &choices](const ParsedOption& given) {
             target = chosen(given, choices);
         });
     }
 
     void collects(std::string_view names, std::string_view help, std::vector<std::string>& all) {
         options_.value(names, "PATTERN", help,
-                       [&all](const Given& given) { all.emplace_back(given.value); });
+                       [&all](const ParsedOption& given) { all.emplace_back(given.value); });
     }
 
     // A long format with one more effect.
@@ -124,7 +124,7 @@ class Parser {
         });
     }
 
-    bool applies(const Given& given) const {
+    bool applies(const ParsedOption& given) const {
         const When when = given.value != nullptr ? chosen(given, whens) : When::always;
         return when == When::always || (when == When::on_terminal && settings_.terminal);
     }
@@ -160,7 +160,7 @@ class Parser {
         options_.flag("-r,--reverse", "reverse the sort", settings_.order.reverse);
         options_.flag("-s,--size", "show the blocks that each file takes", settings_.blocks);
         options_.value("-w,--width", "COLS", "fit lines in COLS columns; 0 for no limit",
-                       [this](const Given& given) {
+                       [this](const ParsedOption& given) {
                            line_.line_width = parse_line_width(given.value);
                            if (line_.line_width) return;
                            throw Error("invalid line width: " + quote_value(given.value));
@@ -169,7 +169,7 @@ class Parser {
         options_.flag("-B,--ignore-backups", "leave out names that end with ~",
                       [this] { settings_.ignored.insert(settings_.ignored.end(), {"*~", ".*~"}); });
         options_.optional_value("-F,--classify", "WHEN", "follow names with one of */=@| by type",
-                                [this](const Given& given) {
+                                [this](const ParsedOption& given) {
                                     if (applies(given)) settings_.indicators = Indicators::classify;
                                 });
         sets("--file-type", "like -F, without *", settings_.indicators, Indicators::file_type);
@@ -203,11 +203,11 @@ class Parser {
                 line_.sort, sort_keys);
         options_.value(
             "-T,--tabsize", "COLS", "assume tab stops COLS apart; 0 for no tabs",
-            [this](const Given& given) { line_.tab_size = parse_tab_size(given.value); });
+            [this](const ParsedOption& given) { line_.tab_size = parse_tab_size(given.value); });
         chooses("--time", "the time to show and sort by: mtime, atime (-u), ctime (-c) or birth",
                 line_.time, time_kinds);
         options_.value("--time-style", "STYLE", "full-iso, long-iso, iso, locale or +FORMAT",
-                       [this](const Given& given) { line_.time_style = given.value; });
+                       [this](const ParsedOption& given) { line_.time_style = given.value; });
         options_.flag("--zero", "end lines with NUL, and write names as they are", [this] {
             one_a_line();
             settings_.line_end = '\0';
@@ -215,13 +215,14 @@ class Parser {
             line_.quoting = QuotingStyle::literal;
             line_.color = false;
         });
-        options_.optional_value("--color", "WHEN", "colour names as LS_COLORS says",
-                                [this](const Given& given) { line_.color = applies(given); });
+        options_.optional_value(
+            "--color", "WHEN", "colour names as LS_COLORS says",
+            [this](const ParsedOption& given) { line_.color = applies(given); });
         options_.optional_value(
             "--hyperlink", "WHEN", "make names links that a terminal can open",
-            [this](const Given& given) { settings_.hyperlinks = applies(given); });
+            [this](const ParsedOption& given) { settings_.hyperlinks = applies(given); });
         options_.value("--block-size", "SIZE", "show sizes in units of SIZE",
-                       [this](const Given& given) {
+                       [this](const ParsedOption& given) {
                            const auto [unit, status] = parse_block_size(given.value);
                            line_.unit = unit;
                            if (status == NumberStatus::ok) return;

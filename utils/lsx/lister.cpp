@@ -11,7 +11,7 @@
 #include <unordered_map>
 
 #include "common/cli/main.h"
-#include "common/walk/job.h"
+#include "common/walk/backends.h"
 #include "utils/lsx/collector.h"
 #include "utils/lsx/directory_sizes.h"
 #include "utils/lsx/listing.h"
@@ -92,7 +92,7 @@ Lister::Lister(const Settings& settings)
       collector_(settings),
       renderer_(settings),
       printer_(settings),
-      engine_(run_options(settings), {&walk::walk_job}),
+      engine_(run_options(settings), {&walk::walk_backends}),
       walker_(engine_, request(), settings.directory_sizes ? 1 : engine_.threads(),
               library_descriptors + (settings.directory_sizes ? half_of_descriptors() : 0)) {
     if (settings.directory_sizes) {
@@ -274,8 +274,7 @@ Listing Lister::arrange(std::span<const walk::PartPtr> parts, const std::string&
         }
         sizes_->fill_in(directories, path);
     }
-    const unsigned threads =
-        files.size() > Slices::least_items ? engine_.threads_within_quota() : 1;
+    const unsigned threads = files.size() > Slices::min_items ? engine_.threads_within_quota() : 1;
     return {settings_, collation_, renderer_, std::move(files), threads};
 }
 

@@ -28,7 +28,7 @@ void Listing::render(std::string_view path, const std::function<void(Text&)>& si
 
     // A round at a time, so that the whole text of a big directory is never in memory.
     const size_t round_size =
-        renderer_.has_independent_lines() ? texts.size() * Slices::least_items : files_.size();
+        renderer_.has_independent_lines() ? texts.size() * Slices::min_items : files_.size();
     Files rest = files_;
     do {
         const Files round = rest.first(std::min(round_size, rest.size()));
@@ -36,7 +36,7 @@ void Listing::render(std::string_view path, const std::function<void(Text&)>& si
         const Slices slices(round.size(), static_cast<unsigned>(texts.size()));
         slices.run([&](size_t slice, size_t begin, size_t end) {
             Text text = std::move(texts[slice]);  // not on a cache line with the others
-            text.bytes.reserve(std::min(end - begin + 1, Slices::least_items) * usual_line);
+            text.bytes.reserve(std::min(end - begin + 1, Slices::min_items) * usual_line);
             renderer_for(slice).append_files(text, round.subspan(begin, end - begin), measures_,
                                              path);
             texts[slice] = std::move(text);

@@ -84,7 +84,7 @@ class BadChoice : public UsageError {
     using UsageError::UsageError;
 };
 
-// Throws Error or Answered, and warns of bad values in the environment.
+// Throws Error or EarlyExit, and warns of bad values in the environment.
 Settings parse_settings(std::span<char*> arguments, std::optional<Terminal> terminal);
 
 std::string_view name_of(QuotingStyle style);

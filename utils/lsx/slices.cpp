@@ -9,7 +9,7 @@
 namespace ac::lsx {
 
 Slices::Slices(size_t count, unsigned threads)
-    : count_(count), slices_(std::clamp<size_t>(count / least_items, 1, threads)) {
+    : count_(count), slices_(std::clamp<size_t>(count / min_items, 1, threads)) {
     // The directory itself may have taken the space that there was for threads.
     if (slices_ > 1)
         slices_ = std::min<size_t>(slices_, threads_within_address_space().value_or(threads));

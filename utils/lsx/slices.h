@@ -10,7 +10,7 @@ namespace ac::lsx {
 class Slices {
   public:
     // Starting a thread for fewer items than this costs more than it saves.
-    static constexpr size_t least_items = 8192;
+    static constexpr size_t min_items = 8192;
 
     Slices(size_t count, unsigned threads);
 

@@ -65,7 +65,7 @@ TEST_F(SortTest, ManyNamesFollowTheLocaleOnAnyNumberOfThreads) {
     REQUIRE_LOCALE("en_US.UTF-8");
     expect_order_of_strcoll(
         {"a", "A", "b", "z", "1", "10", ".", "-", "_", "é", "ß", "日", "common-"},
-        3 * Slices::least_items + 1);
+        3 * Slices::min_items + 1);
 }
 
 TEST_F(SortTest, ContractionsAndInvalidBytesFollowTheLocaleToo) {
@@ -141,8 +141,8 @@ TEST_F(SortTest, Versions) {
 }
 
 TEST(SlicesTest, CoverEveryItemOnceAndOnlyBigLoopsAreShared) {
-    EXPECT_EQ(Slices(Slices::least_items, 8).size(), 1);
-    std::vector<int> visits(5 * Slices::least_items + 3);
+    EXPECT_EQ(Slices(Slices::min_items, 8).size(), 1);
+    std::vector<int> visits(5 * Slices::min_items + 3);
     const Slices slices(visits.size(), 4);
     slices.run([&](size_t, size_t begin, size_t end) {
         while (begin < end) visits[begin++]++;

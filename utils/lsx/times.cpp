@@ -17,7 +17,7 @@ namespace ac::lsx {
 namespace {
 
 constexpr time_t half_a_year = 31556952 / 2;  // of the Gregorian calendar
-constexpr size_t longest_time = 1000;
+constexpr size_t max_time = 1000;
 constexpr int months = 12;
 
 enum class Named { full_iso, long_iso, iso, locale };
@@ -122,7 +122,7 @@ bool TimeColumn::try_append(Formatters& formatters, std::string& out, timespec t
     tm local{};
     if (formatters.size() > 1 && localtime_r(&time.tv_sec, &local) == nullptr) return false;
     const size_t start = out.size();
-    if (formatters[local.tm_mon].append(out, time) && out.size() - start <= longest_time) {
+    if (formatters[local.tm_mon].append(out, time) && out.size() - start <= max_time) {
         return true;
     }
     out.resize(start);

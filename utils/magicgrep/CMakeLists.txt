@@ -1,5 +1,5 @@
 add_library(magicgrep_core STATIC
-  anchors.cpp chunk.cpp file_types.cpp path_list.cpp path_source.cpp patterns.cpp scan_job.cpp
+  anchors.cpp chunk.cpp file_types.cpp path_list.cpp path_source.cpp patterns.cpp backends.cpp
   scan_uring.cpp search.cpp settings.cpp shortcut.cpp)
 target_link_libraries(magicgrep_core PUBLIC walk magic_program)
 

@@ -20,8 +20,8 @@ bool exists(std::string_view path) {
 
 }  // namespace
 
-Chunk::Chunk(Runner& runner, const magic_rules& rules, const Limits& limits)
-    : runner_(runner), window_(runner.window<magic_window>()), capacity_(limits.paths) {
+Chunk::Chunk(Job& job, const magic_rules& rules, const Limits& limits)
+    : job_(job), window_(job.window<magic_window>()), capacity_(limits.paths) {
     window_.opens = limits.opens;
     window_.max_files = limits.open_files;
     // Only the words in use: the rest of the table is pages that need never be touched.
@@ -102,7 +102,7 @@ void Chunk::settle_doubts() {
 
 void Chunk::scan() {
     if (!doubts_.empty()) settle_doubts();
-    if (window_.count > 0) runner_.run();
+    if (window_.count > 0) job_.run();
 }
 
 }  // namespace ac::magicgrep

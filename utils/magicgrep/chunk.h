@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bpf/magic.h"
-#include "common/run/runner.h"
+#include "common/run/job.h"
 #include "utils/magicgrep/anchors.h"
 
 namespace ac::magicgrep {
@@ -16,7 +16,7 @@ struct Problem {
     bool about_a_file = true;  // which -s keeps quiet
 };
 
-// The paths of one job, in a runner's window.
+// The paths of one run, in a job's window.
 class Chunk {
   public:
     struct Limits {
@@ -25,7 +25,7 @@ class Chunk {
         magic_opens opens;
     };
 
-    Chunk(Runner& runner, const magic_rules& rules, const Limits& limits);
+    Chunk(Job& job, const magic_rules& rules, const Limits& limits);
 
     void clear();
     // Whether any path, which is shorter than PATH_MAX, would fit.
@@ -57,7 +57,7 @@ class Chunk {
     const char* name(unsigned index) const { return &window_.names[window_.items[index].name]; }
     void settle_doubts();
 
-    Runner& runner_;
+    Job& job_;
     magic_window& window_;
     unsigned capacity_;
     unsigned name_bytes_ = 0;

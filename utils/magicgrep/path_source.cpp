@@ -6,8 +6,8 @@
 #include <system_error>
 
 #include "common/format/quote.h"
-#include "common/walk/job.h"
-#include "utils/magicgrep/scan_job.h"
+#include "common/walk/backends.h"
+#include "utils/magicgrep/backends.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -25,9 +25,9 @@ bool has_files(const Settings& settings) {
 
 }  // namespace
 
-std::vector<const JobKind*> PathSource::jobs_for(const Settings& settings) {
-    if (has_files(settings)) return {&scan_job, &walk::walk_job};
-    return {&scan_job};
+std::vector<const Backends*> PathSource::programs_for(const Settings& settings) {
+    if (has_files(settings)) return {&magic_backends, &walk::walk_backends};
+    return {&magic_backends};
 }
 
 PathSource::PathSource(const Settings& settings, Engine& engine, unsigned scanner_descriptors)

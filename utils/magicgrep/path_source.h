@@ -14,7 +14,7 @@ class PathSource {
     PathSource(const Settings& settings, Engine& engine, unsigned scanner_descriptors);
 
     // The jobs that the operands call for.
-    static std::vector<const JobKind*> jobs_for(const Settings& settings);
+    static std::vector<const Backends*> programs_for(const Settings& settings);
 
     // Leaves the chunk empty only at the end.
     void fill(Chunk& chunk);

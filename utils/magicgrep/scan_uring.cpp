@@ -18,7 +18,7 @@
 #include "common/io/canonical_path.h"
 #include "common/run/ring.h"
 #include "common/run/window.h"
-#include "utils/magicgrep/scan_job.h"
+#include "utils/magicgrep/backends.h"
 #include "utils/magicgrep/shortcut.h"
 
 namespace ac::magicgrep {
@@ -32,7 +32,7 @@ constexpr size_t min_for_shortcut = 12;
 constexpr size_t short_read = 64;
 
 // An item's result while it waits for plain system calls.
-constexpr int ask_plainly = MAGIC_MORE + 1;
+constexpr int retry_with_syscalls = MAGIC_MORE + 1;
 
 // Some regular files in /sys and /proc are streams, such as trace_pipe. pread refuses those, but
 // io_uring takes their bytes, or waits for some despite O_NONBLOCK. A read that is stuck all the
@@ -61,7 +61,7 @@ class UringScanner : public UringExecutor {
         const std::span items(&window.items[window.next], window.count - window.next);
         scan_in_ring(window, items, counts);
         for (magic_item& item : items) {
-            if (item.result != ask_plainly) continue;
+            if (item.result != retry_with_syscalls) continue;
             item.result = scan_file(window, &window.names[item.name], counts);
         }
         window.next = window.count;
@@ -122,7 +122,7 @@ class UringScanner : public UringExecutor {
         };
         for (unsigned slot = 0; slot < items.size(); slot++) {
             const char* path = &window.names[items[slot].name];
-            items[slot].result = ask_plainly;
+            items[slot].result = retry_with_syscalls;
             descriptors_[slot] = -1;
             if (streams_.may_have(path)) continue;
             const auto [directory, rest] = shortcut.route_to(path);
@@ -140,21 +140,25 @@ class UringScanner : public UringExecutor {
         const auto prepare_read = [&](io_uring_sqe* request, unsigned slot, int fd) {
             const magic_read read = magic_next_read(&rules, &file(slot));
             if (lands(read)) {
-                io_uring_prep_read_fixed(request, fd, landing(slot), read.count, read.offset, 0);
+                io_uring_prep_read_fixed(request, fd, fixed_buffer(slot), read.count, read.offset,
+                                         0);
             } else {
                 io_uring_prep_read(request, fd, read.into, read.count, read.offset);
             }
         };
         const auto take_bytes = [&](unsigned slot, int count) {
             const magic_read read = magic_next_read(&rules, &file(slot));
-            if (count > 0 && lands(read)) std::copy_n(landing(slot), count, read.into);
-            items[slot].result = count < 0 ? ask_plainly : magic_take(&rules, &file(slot), count);
+            if (count > 0 && lands(read)) std::copy_n(fixed_buffer(slot), count, read.into);
+            items[slot].result =
+                count < 0 ? retry_with_syscalls : magic_take(&rules, &file(slot), count);
         };
         while (add_for_undecided(items, prepare_read)) ring_.complete(counts, take_bytes, true);
     }
 
     magic_file& file(unsigned slot) { return static_cast<magic_file*>(files_.data())[slot]; }
-    __u8* landing(size_t slot) { return static_cast<__u8*>(landings_.data()) + slot * short_read; }
+    __u8* fixed_buffer(size_t slot) {
+        return static_cast<__u8*>(landings_.data()) + slot * short_read;
+    }
     bool lands(const magic_read& read) const { return has_landings_ && read.count <= short_read; }
 
     StreamPaths streams_;

@@ -7,10 +7,11 @@
 #include "common/cli/main.h"
 #include "common/format/quote.h"
 #include "common/io/output.h"
-#include "common/run/crew.h"
 #include "common/run/in_order.h"
+#include "common/run/storage_waits.h"
+#include "common/run/thread_pool.h"
+#include "utils/magicgrep/backends.h"
 #include "utils/magicgrep/path_source.h"
-#include "utils/magicgrep/scan_job.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -35,29 +36,17 @@ std::unique_ptr<magic_rules> compiled(const Patterns& patterns) {
     return rules;
 }
 
-struct Shares {
-    unsigned threads;
-    unsigned descriptors;  // for each
-};
-
-// As many threads as half of the spare descriptors can serve. The rest are the walker's.
-Shares affordable(unsigned threads) {
-    const unsigned half = spare_descriptors(2 * threads * max_descriptors_per_thread) / 2;
-    threads = std::clamp(half / min_descriptors_per_thread, 1U, threads);
-    return {threads, std::max(half / threads, min_descriptors_per_thread)};
-}
-
 class Search {
   public:
     explicit Search(const Settings& settings) : settings_(settings) {}
 
     int run() {
         try {
-            work(*runner_);
+            work(*job_);
         } catch (...) {
             die_of_exception();
         }
-        crew_.join();
+        pool_.join();
 
         if (settings_.count && !settings_.quiet) output_.write(std::to_string(selected_) + "\n");
         output_.finish();
@@ -67,14 +56,15 @@ class Search {
     }
 
   private:
-    void work(Runner& runner) {
-        const unsigned open_files = shares_.descriptors - min_descriptors_per_thread;
-        Chunk chunk(runner, *rules_, {settings_.chunk, open_files, settings_.opens});
+    void work(Job& job) {
+        const unsigned open_files =
+            std::max(share_.per_thread(), min_descriptors_per_thread) - min_descriptors_per_thread;
+        Chunk chunk(job, *rules_, {settings_.chunk, open_files, settings_.opens});
         while (const auto ticket = take_paths(chunk)) {
-            const bool watch = may_want_more_threads(chunk);
-            if (watch) has_waited_for_storage();
+            std::optional<StorageWaits> waits;
+            if (may_want_more_threads(chunk)) waits.emplace();
             chunk.scan();
-            if (watch && has_waited_for_storage()) {
+            if (waits && waits->are_many()) {
                 has_waited_ = true;
                 engine_.overlap_waits();
             }
@@ -84,7 +74,7 @@ class Search {
 
     // Asking costs two system calls, which a small chunk would feel.
     bool may_want_more_threads(const Chunk& chunk) const {
-        return chunk.size() >= 64 && shares_.threads > engine_.threads() && !has_waited_;
+        return chunk.size() >= 64 && share_.threads() > engine_.threads() && !has_waited_;
     }
 
     // Returns the chunk's place in the order, or nothing at the end of the input.
@@ -93,7 +83,7 @@ class Search {
         const std::scoped_lock lock(input_mutex_);
         source_.fill(chunk);
         if (chunk.empty()) return std::nullopt;
-        if (!chunk.has_room()) crew_.grow(has_waited_);
+        if (!chunk.has_room()) pool_.grow(has_waited_);
         return next_ticket_++;
     }
 
@@ -143,13 +133,20 @@ class Search {
 
     const Settings& settings_;
     const std::unique_ptr<magic_rules> rules_ = compiled(settings_.patterns);
-    Engine engine_{settings_.run, PathSource::jobs_for(settings_)};
-    const std::unique_ptr<Runner> runner_ = engine_.runner(scan_job);
-    const Shares shares_ = affordable(engine_.threads_when_waiting(engine_.threads()));
+    Engine engine_{settings_.run, PathSource::programs_for(settings_)};
+    const std::unique_ptr<Job> job_ = engine_.job(magic_backends);
+    // The other half is the walk's.
+    const DescriptorBudget::Share share_ =
+        engine_.descriptors().take({.threads = engine_.threads_when_waiting(engine_.threads()),
+                                    .min_per_thread = min_descriptors_per_thread,
+                                    .max_per_thread = max_descriptors_per_thread,
+                                    .only_half = true});
     std::atomic<bool> has_waited_ = false;
 
     std::mutex input_mutex_;
-    PathSource source_{settings_, engine_, shares_.threads* shares_.descriptors};
+    PathSource source_{
+        settings_, engine_,
+        share_.threads() * std::max(share_.per_thread(), min_descriptors_per_thread)};
     uint64_t next_ticket_ = 0;
 
     InOrder<Findings> in_order_{backlog, [this](const Findings& found) { print(found); }};
@@ -158,7 +155,8 @@ class Search {
     uint64_t selected_ = 0;
     bool trouble_ = false;
 
-    Crew crew_{engine_, scan_job, shares_.threads - 1, [this](Runner& own) { work(own); }};
+    ThreadPool pool_{engine_, magic_backends, share_.threads() - 1,
+                     [this](Job& own) { work(own); }};
 };
 
 }  // namespace

@@ -25,27 +25,29 @@ Exit status is 0 if a path was selected, 1 if none was, and 2 after any error.
 )",
 };
 
-constexpr uint64_t largest_offset = std::numeric_limits<int64_t>::max() - MAGIC_SPAN_BYTES;
+constexpr uint64_t max_offset = std::numeric_limits<int64_t>::max() - MAGIC_SPAN_BYTES;
 
-std::string not_empty(const Given& given, std::string_view text) {
+std::string not_empty(const ParsedOption& given, std::string_view text) {
     if (text.empty()) throw UsageError("empty pattern in " + given.option);
     return std::string(text);
 }
 
 void add_pattern_options(Options& options, Patterns& patterns) {
-    options.value("--magic", "TEXT", "files that have TEXT at the offset", [&](const Given& given) {
-        patterns.at_offset.push_back(not_empty(given, given.value));
-    });
+    options.value("--magic", "TEXT", "files that have TEXT at the offset",
+                  [&](const ParsedOption& given) {
+                      patterns.at_offset.push_back(not_empty(given, given.value));
+                  });
     options.value("--hex", "BYTES", "the same in hexadecimal, as 7f454c46 or '7f 45 4c 46'",
-                  [&](const Given& given) {
+                  [&](const ParsedOption& given) {
                       patterns.at_offset.push_back(not_empty(given, parse_hex(given.value)));
                   });
-    options.value(
-        "--offset", "N", "where every --magic and --hex is looked for (default: 0)",
-        [&](const Given& given) { patterns.offset = number_in_range(given, 0, largest_offset); });
+    options.value("--offset", "N", "where every --magic and --hex is looked for (default: 0)",
+                  [&](const ParsedOption& given) {
+                      patterns.offset = number_in_range(given, 0, max_offset);
+                  });
 
     static const std::string type_help = "files of these kinds: " + type_names();
-    options.value("--type", "NAME,...", type_help, [&](const Given& given) {
+    options.value("--type", "NAME,...", type_help, [&](const ParsedOption& given) {
         for (const std::string_view name : split_at_commas(given.value)) {
             if (!add_signatures(name, patterns.signatures)) {
                 throw UsageError("unknown --type " + quote_value(name) + ": the types are " +
@@ -56,7 +58,7 @@ void add_pattern_options(Options& options, Patterns& patterns) {
     options.value("--interpreter", "NAME,...",
                   "scripts whose #! line runs one of these, directly or through env; a * at the "
                   "end stands for any ending",
-                  [&](const Given& given) {
+                  [&](const ParsedOption& given) {
                       for (const std::string_view name : split_at_commas(given.value)) {
                           const std::string_view last = name.substr(name.rfind('/') + 1);
                           patterns.interpreters.push_back(not_empty(given, last));
@@ -79,11 +81,12 @@ Settings parse_settings(std::span<char*> arguments) {
                  settings.quiet);
     options.flag("-s,--no-messages", "say nothing of files that cannot be read",
                  settings.no_messages);
-    options.value(
-        "--chunk", "N", "put at most N paths in one job (default: 512)", [&](const Given& given) {
-            const uint64_t asked = number_in_range(given, 1, UINT32_MAX);
-            settings.chunk = std::min<unsigned>(static_cast<unsigned>(asked), MAGIC_MAX_ITEMS);
-        });
+    options.value("--chunk", "N", "put at most N paths in one job (default: 512)",
+                  [&](const ParsedOption& given) {
+                      const uint64_t asked = number_in_range(given, 1, UINT32_MAX);
+                      settings.chunk =
+                          std::min<unsigned>(static_cast<unsigned>(asked), MAGIC_MAX_ITEMS);
+                  });
     add_run_options(options, settings.run);
 
     settings.operands = options.parse(arguments);

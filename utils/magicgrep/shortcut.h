@@ -3,7 +3,7 @@
 #include <string>
 
 #include "common/io/descriptors.h"
-#include "common/run/job.h"
+#include "common/run/backends.h"
 
 namespace ac::magicgrep {
 

@@ -10,7 +10,7 @@ namespace ac::tarx {
 namespace {
 
 constexpr int pipe_size = 1024 * 1024;
-constexpr size_t largest_head = 256 * 1024;
+constexpr size_t max_head = 256 * 1024;
 
 }  // namespace
 
@@ -94,7 +94,7 @@ bool ArchiveFile::ready() {
 }
 
 std::string ArchiveFile::read_head() {
-    std::string head(std::min(record_size_, largest_head), '\0');
+    std::string head(std::min(record_size_, max_head), '\0');
     size_t size = 0;
     while (size < block_size) {
         const size_t got = read(&head[size], head.size() - size);

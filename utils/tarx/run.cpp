@@ -1,8 +1,8 @@
 #include "utils/tarx/run.h"
 
 #include "utils/tarx/console.h"
+#include "utils/tarx/extract/backends.h"
 #include "utils/tarx/extract/extractor.h"
-#include "utils/tarx/extract/job.h"
 #include "utils/tarx/interrupts.h"
 #include "utils/tarx/progress.h"
 #include "utils/tarx/stream.h"
@@ -227,7 +227,7 @@ void Pass::report() {
 int run(const Settings& settings) {
     RunOptions options = settings.run;
     options.may_be_small = !writes_files(settings);
-    Engine engine(options, {&unpack_job});
+    Engine engine(options, {&unpack_backends});
     Console console(settings.warnings, settings.quoting, settings.to_stdout);
     std::optional<Pass> pass;
     int status = 0;

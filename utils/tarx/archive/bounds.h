@@ -19,12 +19,12 @@ class MemberError : public Error {
 constexpr const char* cut_short = "Unexpected EOF in archive";
 
 struct Limit {
-    uint64_t most;
+    uint64_t max;
     std::string_view what;
     std::string_view unit;
 
     std::string complaint() const {
-        return std::string(what) + " exceeds the limit of " + std::to_string(most) + " " +
+        return std::string(what) + " exceeds the limit of " + std::to_string(max) + " " +
                std::string(unit);
     }
 };

@@ -61,9 +61,9 @@ bool read_long_header(Input& input, uint64_t size, const Limit& limit, std::stri
         }
         const bool locates = locates_member(head->key);
         const uint64_t used = uses_value(head->key) ? head->value_size : 0;
-        is_whole = is_whole && text.size() + head->size + used < limit.most;
+        is_whole = is_whole && text.size() + head->size + used < limit.max;
         // A name that is cut here is still past its own limit.
-        const uint64_t kept = is_whole ? used : locates ? std::min(used, name_limit.most + 1) : 0;
+        const uint64_t kept = is_whole ? used : locates ? std::min(used, name_limit.max + 1) : 0;
         input.skip(head->size);
         read_text(input, kept, head->value_size + 1, value);
         if (is_whole) {

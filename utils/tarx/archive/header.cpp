@@ -139,9 +139,9 @@ int64_t NumberReader::read_unusual(std::string_view bytes, const NumberType& typ
         return refuse(fmt::format("Archive contains {} where numeric {} value expected",
                                   quote_value(shown), type.name));
     }
-    if (value < type.least || value > type.most) {
+    if (value < type.min || value > type.max) {
         return refuse(fmt::format("Archive value {} is out of {} range {}..{}", value, type.name,
-                                  type.least, type.most));
+                                  type.min, type.max));
     }
     return static_cast<int64_t>(value);
 }

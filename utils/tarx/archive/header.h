@@ -25,8 +25,8 @@ constexpr Field name{0, 100}, mode{100, 8}, uid{108, 8}, gid{116, 8}, size{124, 
 // The C type that a number must fit, which GNU's messages name.
 struct NumberType {
     std::string_view name;
-    int64_t least;
-    uint64_t most;
+    int64_t min;
+    uint64_t max;
 };
 
 namespace number_type {

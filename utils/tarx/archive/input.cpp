@@ -46,7 +46,7 @@ void Input::refill(size_t size) {
         const size_t got = read(chunk_.get() + end_, std::min(wanted, chunk_size - end_));
         if (got == 0) return;
         end_ += got;
-        read_ahead_ = std::min(2 * read_ahead_, most_read_ahead);
+        read_ahead_ = std::min(2 * read_ahead_, max_read_ahead);
     }
 }
 
@@ -60,10 +60,10 @@ bool Input::skip(uint64_t size) {
         if (file_) {
             const uint64_t left = file_->size - std::min(position_, file_->size);
             position_ += std::min(size, left);
-            if (size > least_read_ahead) read_ahead_ = least_read_ahead;
+            if (size > min_read_ahead) read_ahead_ = min_read_ahead;
             return size <= left;
         }
-        if (peek(std::min<uint64_t>(size, least_read_ahead)).empty()) return false;
+        if (peek(std::min<uint64_t>(size, min_read_ahead)).empty()) return false;
     }
 }
 

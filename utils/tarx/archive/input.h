@@ -53,8 +53,8 @@ class Input {
     Chunk free_chunk();
 
     // Reading starts small, and again after a seek, and doubles for as long as the bytes are used.
-    static constexpr size_t least_read_ahead = 16 * 1024;
-    static constexpr size_t most_read_ahead = 256 * 1024;
+    static constexpr size_t min_read_ahead = 16 * 1024;
+    static constexpr size_t max_read_ahead = 256 * 1024;
 
     Source& source_;
     std::optional<Seekable> file_;
@@ -63,7 +63,7 @@ class Input {
     size_t next_ = 0;  // in the chunk
     size_t end_ = 0;
     uint64_t position_ = 0;  // of next_, in the stream
-    size_t read_ahead_ = least_read_ahead;
+    size_t read_ahead_ = min_read_ahead;
     uint64_t horizon_ = UINT64_MAX;
 };
 

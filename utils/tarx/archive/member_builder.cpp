@@ -41,9 +41,9 @@ bool MemberBuilder::read_extension(const Header& header, uint64_t size) {
         Extension& name = type == 'L' ? long_name_ : long_link_;
         name.present = false;
         // The name ends at its NUL, even if that is in the padding.
-        read_text(input_, std::min(round_up(size), name_limit.most + 1), round_up(size), name.text);
+        read_text(input_, std::min(round_up(size), name_limit.max + 1), round_up(size), name.text);
         name.text.resize(before_nul(name.text).size());
-        name.is_whole = name.text.size() <= name_limit.most;
+        name.is_whole = name.text.size() <= name_limit.max;
         name.present = true;
     } else if (type == 'x' || type == 'X') {
         extended_.present = true;
@@ -65,7 +65,7 @@ bool MemberBuilder::read_extension(const Header& header, uint64_t size) {
 // Returns whether it is within the limit.
 bool MemberBuilder::read_pax_header(uint64_t size, const Limit& limit, std::string& text) {
     bool is_whole = true;
-    if (size <= limit.most) {
+    if (size <= limit.max) {
         read_text(input_, size, size, text);
     } else {
         is_whole = read_long_header(input_, size, limit, text);
@@ -87,7 +87,7 @@ std::string_view MemberBuilder::pending_name() const {
         if (record->key == "path" || record->key == "GNU.sparse.name") name = record->value;
         if (record->key == "GNU.sparse.name") break;
     }
-    return name.size() <= name_limit.most ? before_nul(name) : std::string_view();
+    return name.size() <= name_limit.max ? before_nul(name) : std::string_view();
 }
 
 void MemberBuilder::read_fields(const Header& header, Member& member) {

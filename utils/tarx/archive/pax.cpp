@@ -79,9 +79,9 @@ bool store(const PaxRecord& record, PaxValues& values, bool keep_first, Messages
     if (const auto* time = find(time_keywords)) return set(time->value, record.time(messages));
     if (const auto* text = find(text_keywords)) {
         std::string_view value = before_nul(record.value);
-        if (text->is_name && value.size() > name_limit.most) {
+        if (text->is_name && value.size() > name_limit.max) {
             values.has_long_name = true;
-            value = value.substr(0, name_limit.most);
+            value = value.substr(0, name_limit.max);
         }
         return set(text->value, std::optional(value));
     }
@@ -111,7 +111,7 @@ class MapRecords {
     bool store(const PaxRecord& record) {
         if (record.key == "GNU.sparse.numblocks") {
             if (const auto count = record.number(number_type::count, messages_)) {
-                if (*count > extent_limit.most) member_.exceeded = &extent_limit;
+                if (*count > extent_limit.max) member_.exceeded = &extent_limit;
                 announced_ = *count;
                 offset_ = 0;
                 member_.extents.clear();
@@ -205,7 +205,7 @@ PaxValues parse_extended_header(std::string_view text, Member& member, Messages&
     while (const auto record = PaxRecord::take(text, messages)) {
         if (store(*record, values, false, messages) || map.store(*record)) continue;
         const bool is_attribute = record->key.starts_with(attribute_prefix);
-        if (is_attribute && member.attributes.size() == attribute_limit.most) {
+        if (is_attribute && member.attributes.size() == attribute_limit.max) {
             member.exceeded = &attribute_limit;
         } else if (is_attribute) {
             member.attributes.push_back(

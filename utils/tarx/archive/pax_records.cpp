@@ -49,9 +49,9 @@ long nanoseconds(std::string_view digits, bool up) {
 }
 
 bool in_range(const PaxRecord& record, __int128 value, const NumberType& type, Messages& messages) {
-    if (value >= type.least && value <= type.most) return true;
+    if (value >= type.min && value <= type.max) return true;
     messages.error(fmt::format("Extended header {}={} is out of range {}..{}", record.key,
-                               excerpt(record.value), type.least, type.most));
+                               excerpt(record.value), type.min, type.max));
     return false;
 }
 

@@ -111,7 +111,7 @@ TEST(TarPax, KeepsAttributesForOneMember) {
 }
 
 TEST(TarPax, RefusesTooManyAttributes) {
-    const PaxRecords many(tarx::attribute_limit.most + 1, {"SCHILY.xattr.a", ""});
+    const PaxRecords many(tarx::attribute_limit.max + 1, {"SCHILY.xattr.a", ""});
     EXPECT_EQ(listed(TarBuilder().add({.name = "f", .pax = many}).finish()),
               (Result{2, "", "f: Extended header exceeds the limit of 16384 attributes\n"}));
 }

@@ -208,7 +208,7 @@ TEST(TarReader, RefusesAHugeHeaderBeforeReadingIt) {
                   "Unexpected EOF in archive\n");
     }
 
-    const std::string longest(tarx::name_limit.most, 'n');
+    const std::string longest(tarx::name_limit.max, 'n');
     for (const TarFormat format : {TarFormat::gnu, TarFormat::ustar}) {
         const auto status = [&](const std::string& name) {
             return listed(TarBuilder().add({.name = name, .format = format}).finish()).status;

@@ -86,12 +86,12 @@ class MapLines {
 
 void add_extent(Member& member, Extent extent) {
     std::vector<Extent>& extents = member.extents;
-    if (extents.size() == extent_limit.most) {
+    if (extents.size() == extent_limit.max) {
         member.exceeded = &extent_limit;
         return;
     }
     // Doubling to the end would hold half as much again while it copies.
-    if (extents.size() == extent_limit.most / 16) extents.reserve(extent_limit.most);
+    if (extents.size() == extent_limit.max / 16) extents.reserve(extent_limit.max);
     extents.push_back(extent);
 }
 
@@ -118,7 +118,7 @@ bool read_data_map(Input& input, Member& member) {
     MapLines lines(input, member.stored);
     const auto count = lines.next();
     if (!count) return false;
-    if (*count > extent_limit.most) member.exceeded = &extent_limit;
+    if (*count > extent_limit.max) member.exceeded = &extent_limit;
     while (member.exceeded == nullptr && member.extents.size() < *count) {
         const auto offset = lines.next();
         const auto size = offset ? lines.next() : std::nullopt;

@@ -39,7 +39,7 @@ Parser::Parser() : options_(tarx_about) {
     add_name_options(options_, settings_.selection.arguments);
     options_.optional_value("--occurrence", "N",
                             "take only the Nth copy of each named member (default 1), then stop",
-                            [this](const Given& given) {
+                            [this](const ParsedOption& given) {
                                 settings_.selection.occurrence =
                                     given.value != nullptr ? parse_occurrence(given.value) : 1;
                             });
@@ -76,7 +76,7 @@ void Parser::add_input_options() {
     };
 
     o.value("-f,--file", "ARCHIVE", "read ARCHIVE (default: $TAPE, or stdin, which is -)",
-            [this](const Given& given) {
+            [this](const ParsedOption& given) {
                 settings_.archive = given.value;
                 archives_++;
             });
@@ -91,17 +91,19 @@ void Parser::add_input_options() {
     o.flag("--lzop", "with lzop", compressed("lzop"));
     o.flag("-Z,--compress,--uncompress", "with compress", compressed("compress"));
     o.value("-I,--use-compress-program", "COMMAND", "pass the archive through COMMAND -d",
-            [this](const Given& given) {
+            [this](const ParsedOption& given) {
                 set_compression(given.value);
                 settings_.filter = given.value;
             });
     o.flag("-i,--ignore-zeros", "read on past the end marker, as in joined archives",
            s.reader.ignore_zeros);
-    o.value(
-        "-b,--blocking-factor", "N", "a record is N blocks of 512 bytes (default 20)",
-        [&s](const Given& given) { s.reader.record_size = parse_blocking_factor(given.value); });
-    o.value("--record-size", "SIZE", "a record is SIZE bytes",
-            [&s](const Given& given) { s.reader.record_size = parse_record_size(given.value); });
+    o.value("-b,--blocking-factor", "N", "a record is N blocks of 512 bytes (default 20)",
+            [&s](const ParsedOption& given) {
+                s.reader.record_size = parse_blocking_factor(given.value);
+            });
+    o.value("--record-size", "SIZE", "a record is SIZE bytes", [&s](const ParsedOption& given) {
+        s.reader.record_size = parse_record_size(given.value);
+    });
     o.flag("-n,--seek", "seek over unwanted data where possible (the default)", s.may_seek);
     o.flag("--no-seek", "read it instead", setting(s.may_seek, false));
 }
@@ -110,14 +112,16 @@ void Parser::add_renaming_options() {
     Options& o = options_;
     RenameSettings& r = settings_.rename;
     o.value("--strip-components", "N", "drop the first N parts of each name",
-            [&r](const Given& given) { r.strip_components = parse_strip_components(given.value); });
+            [&r](const ParsedOption& given) {
+                r.strip_components = parse_strip_components(given.value);
+            });
     o.value("--transform,--xform", "EXPRESSION",
             "rename by sed's s/REGEX/NEW/FLAGS; the flags are g, i, x, a number, and R, S and H "
             "to spare names, symbolic and hard links' targets",
-            [&r](const Given& given) { r.transform.add(given.value); });
+            [&r](const ParsedOption& given) { r.transform.add(given.value); });
     o.optional_value("--one-top-level", "DIR",
                      "put all under DIR (default: the archive's name without its suffix)",
-                     [this](const Given& given) {
+                     [this](const ParsedOption& given) {
                          top_level_ = {"--one-top-level", in_environment_};
                          deduce_top_level_ = given.value == nullptr;
                          settings_.rename.top_level = deduce_top_level_ ? "" : given.value;
@@ -157,7 +161,7 @@ void Parser::add_attribute_options() {
     Options& o = options_;
     ExtractSettings& e = settings_.extract;
     const auto xattr_pattern = [&e](std::vector<std::string>& patterns) {
-        return [&e, &patterns](const Given& given) {
+        return [&e, &patterns](const ParsedOption& given) {
             e.xattrs = true;
             patterns.emplace_back(given.value);
         };
@@ -194,26 +198,27 @@ void Parser::add_output_options() {
     o.flag("--utc", "list in full, with times in UTC", s.listing.utc);
     o.flag("--show-transformed-names,--show-stored-names", "list the names as they are extracted",
            s.show_transformed_names);
-    o.value("--quoting-style", "STYLE",
-            "literal, shell, shell-always, shell-escape, shell-escape-always, c, c-maybe, escape "
-            "(the default), locale or clocale",
-            [&s](const Given& given) { s.quoting.style = parse_quoting_style(given.value); });
+    o.value(
+        "--quoting-style", "STYLE",
+        "literal, shell, shell-always, shell-escape, shell-escape-always, c, c-maybe, escape "
+        "(the default), locale or clocale",
+        [&s](const ParsedOption& given) { s.quoting.style = parse_quoting_style(given.value); });
     o.value("--quote-chars", "STRING", "quote these characters too",
-            [&s](const Given& given) { s.quoting.extra += given.value; });
-    o.value("--no-quote-chars", "STRING", "undo that for these", [&s](const Given& given) {
+            [&s](const ParsedOption& given) { s.quoting.extra += given.value; });
+    o.value("--no-quote-chars", "STRING", "undo that for these", [&s](const ParsedOption& given) {
         for (const char c : std::string_view(given.value)) std::erase(s.quoting.extra, c);
     });
     o.value("--warning", "KEYWORD", "turn a warning on, or with no-KEYWORD off; also all and none",
-            [&s](const Given& given) { apply_warning(s.warnings, given.value); });
+            [&s](const ParsedOption& given) { apply_warning(s.warnings, given.value); });
     o.optional_value("--checkpoint", "N", "report every Nth record (default 10); .N prints dots",
-                     [this](const Given& given) { set_checkpoint(given); });
+                     [this](const ParsedOption& given) { set_checkpoint(given); });
     o.value("--checkpoint-action", "ACTION",
             "dot, totals, echo, or echo=TEXT with %u for the record, %d the seconds, %T the totals",
-            [&s](const Given& given) {
+            [&s](const ParsedOption& given) {
                 s.checkpoints.actions.push_back(parse_checkpoint_action(given.value));
             });
     o.optional_value("--totals", "", "end with the bytes read and the rate",
-                     [&s](const Given& given) {
+                     [&s](const ParsedOption& given) {
                          if (given.value) throw UsageError("--totals=SIGNAL is not supported");
                          s.totals = true;
                      });

@@ -19,7 +19,7 @@ constexpr Choice<int> atime_methods[] = {{"replace", 0}, {"system", 1}};
 
 template <size_t size>
 Options::Apply one_of(const Choice<int> (&choices)[size]) {
-    return [&choices](const Given& given) {
+    return [&choices](const ParsedOption& given) {
         if (given.value == nullptr) return;
         const Chosen<int> chosen = choose(given.option, given.value, choices);
         if (!chosen.value) throw UsageError(chosen.error);
@@ -45,9 +45,9 @@ void add_ignored(Options& o) {
     }
     for (const std::string_view names : Names{"--group", "--owner", "--mtime", "--sparse-version",
                                               "--rmt-command", "--rsh-command"}) {
-        o.value(names, "", "", [](const Given&) {});
+        o.value(names, "", "", [](const ParsedOption&) {});
     }
-    o.value("-H,--format", "", "", [](const Given& given) {
+    o.value("-H,--format", "", "", [](const ParsedOption& given) {
         if (std::ranges::count(formats, given.value) > 0) return;
         throw UsageError(quote_if_needed(given.value) + ": Invalid archive format");
     });
@@ -55,7 +55,7 @@ void add_ignored(Options& o) {
     o.value("--hole-detection", "", "", one_of(hole_detections));
     o.optional_value("--atime-preserve", "", "", one_of(atime_methods));
     // Spelled in full it is ours, and takes these values too.
-    o.value("--mode", "", "", [](const Given& given) {
+    o.value("--mode", "", "", [](const ParsedOption& given) {
         if (!is_chmod_mode(given.value)) throw Error("Invalid mode given on option");
     });
 }

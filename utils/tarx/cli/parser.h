@@ -29,7 +29,7 @@ class Parser {
     void set_operation(Operation operation);
     void set_compression(std::string_view program);
     void set_old_files(OldFiles choice, std::string_view option);
-    void set_checkpoint(const Given& given);
+    void set_checkpoint(const ParsedOption& given);
     bool conflicts(const Exclusive& earlier, std::string_view name) const;
 
     void read(std::vector<char*> arguments);

@@ -108,7 +108,7 @@ void Parser::set_old_files(OldFiles choice, std::string_view option) {
     settings_.extract.old_files = choice;
 }
 
-void Parser::set_checkpoint(const Given& given) {
+void Parser::set_checkpoint(const ParsedOption& given) {
     CheckpointSettings& checkpoints = settings_.checkpoints;
     checkpoints.interval = default_checkpoint_interval;
     if (given.value == nullptr) return;

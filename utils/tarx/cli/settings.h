@@ -36,7 +36,7 @@ struct Settings {
     RunOptions run;
 };
 
-// Throws UsageError, Error or Answered.
+// Throws UsageError, Error or EarlyExit.
 Settings parse_settings(std::span<char*> arguments);
 
 }  // namespace ac::tarx

@@ -14,11 +14,11 @@ class Compress final : public Codec {
     explicit Compress(Feed feed) : Codec("compress", std::move(feed)) {}
 
   private:
-    static constexpr unsigned least_width = 9;
-    static constexpr unsigned most_width = 16;
+    static constexpr unsigned min_width = 9;
+    static constexpr unsigned max_width = 16;
     static constexpr unsigned literals = 256;
     static constexpr unsigned clear_code = 256;
-    static constexpr unsigned no_code = 1 << most_width;
+    static constexpr unsigned no_code = 1 << max_width;
 
     bool begin_stream() override {
         const std::string_view header = feed_.peek(magic::compress.size() + 1);
@@ -26,7 +26,7 @@ class Compress final : public Codec {
         if (header.size() <= magic::compress.size()) fail_cut();
         widest_ = header.back() & 0x1f;
         can_clear_ = header.back() & 0x80;
-        if (widest_ < least_width || widest_ > most_width) fail_damaged("invalid header");
+        if (widest_ < min_width || widest_ > max_width) fail_damaged("invalid header");
         feed_.consume(header.size());
         free_code_ = can_clear_ ? clear_code + 1 : literals;
         return true;
@@ -73,7 +73,7 @@ class Compress final : public Codec {
 
     void take(unsigned code) {
         if (can_clear_ && code == clear_code) {
-            set_width(least_width);
+            set_width(min_width);
             free_code_ = clear_code + 1;
             previous_ = no_code;
             return;
@@ -85,7 +85,7 @@ class Compress final : public Codec {
         }
         previous_ = code;
         // The format's quirk: codes grow once even if the header's limit is 9 bits.
-        const bool can_grow = width_ < widest_ || width_ == least_width;
+        const bool can_grow = width_ < widest_ || width_ == min_width;
         if (free_code_ >= 1U << width_ && can_grow) set_width(width_ + 1);
     }
 
@@ -109,7 +109,7 @@ class Compress final : public Codec {
     unsigned widest_ = 0;
     bool can_clear_ = false;
 
-    unsigned width_ = least_width;
+    unsigned width_ = min_width;
     unsigned bits_ = 0;
     unsigned bit_count_ = 0;
     unsigned left_in_group_ = 0;

@@ -7,13 +7,13 @@ namespace ac::tarx {
 namespace {
 
 // An archive may hold any number of names, of any length.
-constexpr size_t most_known = 1024;
-constexpr size_t longest_name = 1024;
+constexpr size_t max_known = 1024;
+constexpr size_t max_name = 1024;
 
 std::optional<uint32_t> look_up(auto& known, std::string_view name, const auto& ask) {
-    if (name.empty() || name.size() > longest_name) return std::nullopt;
+    if (name.empty() || name.size() > max_name) return std::nullopt;
     if (const auto found = known.find(name); found != known.end()) return found->second;
-    if (known.size() >= most_known) known.clear();
+    if (known.size() >= max_known) known.clear();
     const auto added = known.emplace(name, std::nullopt).first;
     return added->second = ask(added->first.c_str());
 }

@@ -11,7 +11,7 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t most_entries = 8191;  // fill the largest attribute
+constexpr size_t max_entries = 8191;  // fill the largest attribute
 
 struct Entry {
     uint16_t tag = 0;
@@ -79,7 +79,7 @@ std::optional<std::string> encode_acl(std::string_view text, Accounts& accounts)
         line = take(line, "#");
         if (line.empty()) continue;
         const std::optional<Entry> entry = parse_entry(line, accounts);
-        if (!entry || entries.size() == most_entries) return std::nullopt;
+        if (!entry || entries.size() == max_entries) return std::nullopt;
         entries.push_back(*entry);
     }
     std::ranges::sort(entries, {}, [](const Entry& one) { return std::pair(one.tag, one.id); });

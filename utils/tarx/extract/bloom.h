@@ -17,7 +17,7 @@ class Bloom {
     void add(uint64_t key) {
         if (lines_) return set_bits(key);
         listed_.push_back(key);
-        if (listed_.size() <= most_listed) return;
+        if (listed_.size() <= max_listed) return;
         lines_.reset(static_cast<Line*>(calloc(size_, sizeof(Line))));
         if (!lines_) throw std::bad_alloc();
         for (const uint64_t one : listed_) set_bits(one);
@@ -35,7 +35,7 @@ class Bloom {
   private:
     // The first keys are only listed: in the filter each would cost a small archive two page
     // faults.
-    static constexpr size_t most_listed = 512;
+    static constexpr size_t max_listed = 512;
     static constexpr unsigned words = 8;
     struct Line {
         uint64_t bits[words];

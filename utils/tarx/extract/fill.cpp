@@ -9,17 +9,17 @@ namespace ac::tarx {
 namespace {
 
 // From this size on, the kernel copies a member from the archive faster than we read and write it.
-constexpr uint64_t least_copy = 32 * 1024;
-constexpr uint64_t largest_copy = 16 * 1024 * 1024;
+constexpr uint64_t min_copy = 32 * 1024;
+constexpr uint64_t max_copy = 16 * 1024 * 1024;
 // From this size on, a member's copies keep all later members waiting, and the other threads idle.
-constexpr uint64_t least_huge = 4 * largest_copy;
+constexpr uint64_t min_huge = 4 * max_copy;
 
 void copy_all(const Member& member, uint64_t archive_start, Input& input, Plan& plan,
               const std::function<void()>& pulse) {
     bool whole = true;
     for (uint64_t done = 0; whole && done < member.stored;) {
         const uint64_t from = input.position();
-        whole = input.skip(std::min(member.stored - done, largest_copy));
+        whole = input.skip(std::min(member.stored - done, max_copy));
         const uint64_t size = input.position() - from;
         if (size > 0) plan.copy(archive_start + from, size, done);
         done += size;
@@ -45,10 +45,10 @@ void write_pieces(const Member& member, Input& input, Plan& plan,
 
 void fill(const Member& member, Input& input, Plan& plan, const std::function<void()>& pulse) {
     const std::optional<Seekable>& archive = input.file();
-    if (!archive || member.sparse || member.stored < least_copy) {
+    if (!archive || member.sparse || member.stored < min_copy) {
         return write_pieces(member, input, plan, pulse);
     }
-    if (member.stored >= least_huge && plan.has_helpers()) {
+    if (member.stored >= min_huge && plan.has_helpers()) {
         const int file = plan.await_descriptor();
         struct statfs where{};
         fstatfs(file, &where);

@@ -11,10 +11,10 @@ constexpr size_t megabyte = 1024 * 1024;
 
 // A batch ends with the member that takes it past the first of these, or inside one at the second.
 constexpr size_t enough_held = 2 * Input::chunk_size;
-constexpr size_t most_held = 4 * Input::chunk_size;
+constexpr size_t max_held = 4 * Input::chunk_size;
 constexpr uint64_t enough_copied = 2 * megabyte;
-constexpr uint64_t most_copied = 16 * megabyte;
-constexpr size_t most_words = megabyte / 4;
+constexpr uint64_t max_copied = 16 * megabyte;
+constexpr size_t max_words = megabyte / 4;
 
 // All that a member needs if it is not opened, and so cannot go on in another batch.
 constexpr size_t ops_a_member = 8;
@@ -43,13 +43,13 @@ void Plan::note(Note::About about, size_t first_op, Subject subject, Type type) 
 }
 
 void Plan::say(Type type, std::string_view text) {
-    if (batch_->words.size() >= most_words) submit(false);
+    if (batch_->words.size() >= max_words) submit(false);
     note(Note::About::nothing, 0, {text}, type);
 }
 
 void Plan::make_directory(const Site& site, uint32_t mode, std::string_view name) {
     if (!batch_->directories.has_room(2, site.directory.path.size() + site.leaf.size() + 3) ||
-        batch_->words.size() >= most_words) {
+        batch_->words.size() >= max_words) {
         submit(false);
     }
     Script& script = batch_->directories;
@@ -91,8 +91,8 @@ void Plan::begin(const Site& site, unpack_op op, Subject subject, const Site* so
 
 void Plan::make_room(size_t text) {
     if (!is_open_) return;
-    if (!batch_->members.has_room(1, text) || batch_->held_bytes >= most_held ||
-        batch_->copied_bytes >= most_copied) {
+    if (!batch_->members.has_room(1, text) || batch_->held_bytes >= max_held ||
+        batch_->copied_bytes >= max_copied) {
         submit(true);
     }
 }

@@ -5,7 +5,7 @@
 namespace ac::tarx {
 namespace {
 
-constexpr unsigned most_links = 40;  // as in the kernel
+constexpr unsigned max_links = 40;  // as in the kernel
 
 struct Parts {
     std::string_view parents;
@@ -54,7 +54,7 @@ int Resolver::verdict(const Way& way, const Node& node) const {
     return settings_.keep_directory_symlink ? 0 : link_leads_outside;
 }
 
-// NOLINTBEGIN(misc-no-recursion): most_links bounds it
+// NOLINTBEGIN(misc-no-recursion): max_links bounds it
 Found Resolver::climb(const Node& node) {
     if (node.parent != nullptr) return {node.parent};
     if (node.outside) return tree_.system_root();
@@ -75,7 +75,7 @@ int Resolver::note_link(const Node& link, Way& way) const {
         way.planted = true;
         if (!settings_.absolute_names && may_climb(link.link)) way.held_back = true;
     }
-    return ++way.links > most_links ? ELOOP : 0;
+    return ++way.links > max_links ? ELOOP : 0;
 }
 
 Found Resolver::make_parent(Node& node, std::string_view name, std::string_view leaf) {

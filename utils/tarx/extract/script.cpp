@@ -26,9 +26,9 @@ void Script::set_attribute(std::string_view name, std::string_view value) {
     add(op);
 }
 
-void Script::run(Runner& runner, int archive, Handover& handover) {
+void Script::run(Job& job, int archive, Handover& handover) {
     if (ops_.empty()) return;
-    auto& window = runner.window<unpack_window>();
+    auto& window = job.window<unpack_window>();
     *std::ranges::copy(ops_, window.ops).out = {.code = UNPACK_LEAVE};
     std::ranges::copy(text_, window.text);
     window.count = static_cast<uint32_t>(ops_.size() + 1);
@@ -38,7 +38,7 @@ void Script::run(Runner& runner, int archive, Handover& handover) {
     window.copier = std::max(window.copier, handover.copier);
     window.member = handover.member;
 
-    runner.run();
+    job.run();
 
     std::copy_n(window.ops, ops_.size(), ops_.begin());
     handover = {window.member, window.copier};

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bpf/unpack.h"
-#include "common/run/runner.h"
+#include "common/run/job.h"
 #include "utils/tarx/extract/place.h"
 
 namespace ac::tarx {
@@ -36,7 +36,7 @@ class Script {
     size_t value_bytes() const { return value_bytes_; }
 
     // Leaves the results in ops().
-    void run(Runner& runner, int archive, Handover& handover);
+    void run(Job& job, int archive, Handover& handover);
 
     std::span<const unpack_op> ops() const { return ops_; }
     // Empty unless OP sets one.

@@ -11,7 +11,7 @@
 namespace ac::tarx {
 namespace {
 
-constexpr size_t most_node_bytes = 12 * 1024 * 1024;
+constexpr size_t max_node_bytes = 12 * 1024 * 1024;
 
 int status_at(int anchor, const char* path, struct statx& status, bool follow = false) {
     const int flags = (follow ? 0 : AT_SYMLINK_NOFOLLOW) | AT_EMPTY_PATH;
@@ -61,7 +61,7 @@ void Tree::aim(const Target& target) {
     placed_ = nullptr;
 }
 
-bool Tree::is_too_large() const { return bytes_ > most_node_bytes; }
+bool Tree::is_too_large() const { return bytes_ > max_node_bytes; }
 
 // Inode numbers, which FUSE may change or repeat, serve only to know the target in a bind mount.
 bool Tree::is_target(const Place& place, const struct statx& status) const {

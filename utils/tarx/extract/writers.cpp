@@ -4,12 +4,12 @@
 
 #include "common/cli/main.h"
 #include "common/io/descriptors.h"
-#include "utils/tarx/extract/job.h"
+#include "utils/tarx/extract/backends.h"
 
 namespace ac::tarx {
 namespace {
 
-constexpr size_t most_held_bytes = 24 * Input::chunk_size;
+constexpr size_t max_held_bytes = 24 * Input::chunk_size;
 
 // Two directories, a member and one on the way to the next of these. The reading thread needs as
 // many again for its lookups.
@@ -22,9 +22,9 @@ unsigned count_helpers(unsigned threads) {
 }
 
 // A batch that is half done cannot be waited for, so a failure to run ends the process.
-void run(Script& script, Runner& runner, int archive, Handover& handover) {
+void run(Script& script, Job& job, int archive, Handover& handover) {
     try {
-        script.run(runner, archive, handover);
+        script.run(job, archive, handover);
     } catch (...) {
         die_of_exception();
     }
@@ -35,9 +35,9 @@ void run(Script& script, Runner& runner, int archive, Handover& handover) {
 Writers::Writers(Engine& engine, int archive, std::function<void(const Batch&)> retire)
     : archive_(archive),
       retire_(std::move(retire)),
-      runner_(engine.runner(unpack_job)),
+      job_(engine.job(unpack_backends)),
       helpers_(count_helpers(engine.threads())),
-      crew_(engine, unpack_job, helpers_, [this](Runner& runner) { help(runner); }) {}
+      pool_(engine, unpack_backends, helpers_, [this](Job& job) { help(job); }) {}
 
 Writers::~Writers() {
     {
@@ -56,17 +56,17 @@ void Writers::submit(std::unique_ptr<Batch> batch, bool full) {
         slots_.push_back({std::move(batch)});
     }
     if (full) {
-        crew_.grow();
+        pool_.grow();
         work_.notify_one();
     }
-    const size_t started = crew_.size();
+    const size_t started = pool_.size();
     retire_down_to(started == 0 ? 0 : 2 * started + 4);
 }
 
 void Writers::drain() { retire_down_to(0); }
 
 void Writers::run_now(Script& script, Handover& handover) {
-    run(script, *runner_, archive_, handover);
+    run(script, *job_, archive_, handover);
 }
 
 uint64_t Writers::last_with(uint64_t key) const {
@@ -78,7 +78,7 @@ uint64_t Writers::last_with(uint64_t key) const {
     return last;
 }
 
-bool Writers::write_one(Runner& runner, Lock& lock) {
+bool Writers::write_one(Job& job, Lock& lock) {
     const auto unfinished = [](const Slot& slot) { return slot.state != State::done; };
     const auto oldest = std::ranges::find_if(slots_, unfinished);
     const auto ready = std::find_if(oldest, slots_.end(), [&](const Slot& slot) {
@@ -91,7 +91,7 @@ bool Writers::write_one(Runner& runner, Lock& lock) {
     lock.unlock();
 
     Handover handover = batch.from ? *batch.from : Handover{};
-    run(batch.members, runner, archive_, handover);
+    run(batch.members, job, archive_, handover);
     if (batch.to) *batch.to = handover;
 
     lock.lock();
@@ -104,14 +104,14 @@ bool Writers::write_one(Runner& runner, Lock& lock) {
     return true;
 }
 
-void Writers::help(Runner& runner) {
+void Writers::help(Job& job) {
     Lock lock(mutex_);
     while (!stopping_) {
-        if (!write_one(runner, lock)) work_.wait(lock);
+        if (!write_one(job, lock)) work_.wait(lock);
     }
 }
 
-void Writers::retire_down_to(size_t most_batches) {
+void Writers::retire_down_to(size_t max_batches) {
     Lock lock(mutex_);
     while (!slots_.empty()) {
         if (slots_.front().state == State::done) {
@@ -121,9 +121,9 @@ void Writers::retire_down_to(size_t most_batches) {
             lock.unlock();
             retire_(*batch);
             lock.lock();
-        } else if (slots_.size() <= most_batches && held_bytes_ <= most_held_bytes) {
+        } else if (slots_.size() <= max_batches && held_bytes_ <= max_held_bytes) {
             return;
-        } else if (!write_one(*runner_, lock)) {
+        } else if (!write_one(*job_, lock)) {
             progress_.wait(lock);
         }
     }

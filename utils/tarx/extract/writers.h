@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <deque>
 
-#include "common/run/crew.h"
+#include "common/run/thread_pool.h"
 #include "utils/tarx/extract/batch.h"
 
 namespace ac::tarx {
@@ -35,13 +35,13 @@ class Writers {
     };
     using Lock = std::unique_lock<std::mutex>;
 
-    bool write_one(Runner& runner, Lock& lock);
-    void help(Runner& runner);
-    void retire_down_to(size_t most_batches);
+    bool write_one(Job& job, Lock& lock);
+    void help(Job& job);
+    void retire_down_to(size_t max_batches);
 
     int archive_;
     std::function<void(const Batch&)> retire_;
-    std::unique_ptr<Runner> runner_;
+    std::unique_ptr<Job> job_;
     unsigned helpers_;
     size_t held_bytes_ = 0;
 
@@ -50,7 +50,7 @@ class Writers {
     std::condition_variable progress_;
     std::deque<Slot> slots_;  // only the reading thread adds and removes
     bool stopping_ = false;
-    Crew crew_;
+    ThreadPool pool_;
 };
 
 }  // namespace ac::tarx

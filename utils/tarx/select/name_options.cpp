@@ -7,7 +7,9 @@ namespace ac::tarx {
 void add_name_options(Options& options, std::vector<NameArgument>& arguments) {
     using enum NameArgument::Type;
     const auto with_value = [&arguments](NameArgument::Type type) {
-        return [&arguments, type](const Given& given) { arguments.push_back({type, given.value}); };
+        return [&arguments, type](const ParsedOption& given) {
+            arguments.push_back({type, given.value});
+        };
     };
     const auto on = [&arguments](NameArgument::Type type) {
         return [&arguments, type] { arguments.push_back({type, "", true}); };
@@ -59,7 +61,7 @@ void add_name_options(Options& options, std::vector<NameArgument>& arguments) {
     }
     for (const char* names : {"--exclude-ignore", "--exclude-ignore-recursive", "--exclude-tag",
                               "--exclude-tag-all", "--exclude-tag-under"}) {
-        o.value(names, "", "", [](const Given&) {});
+        o.value(names, "", "", [](const ParsedOption&) {});
     }
 }
 

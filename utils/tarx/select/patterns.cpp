@@ -62,7 +62,7 @@ void Patterns::add(std::string_view pattern, MatchRules rules) {
     if (group == literals_.end()) group = literals_.insert(group, {.rules = rules, .indexes = {}});
     if (rules.ignore_case) literal = lower_case(*literal);
     group->longest = std::max(group->longest, literal->size());
-    group->most_slashes = std::max<size_t>(group->most_slashes, std::ranges::count(*literal, '/'));
+    group->max_slashes = std::max<size_t>(group->max_slashes, std::ranges::count(*literal, '/'));
     group->indexes.try_emplace(std::move(*literal), index);
 }
 
@@ -99,7 +99,7 @@ size_t Patterns::Literals::find_at_start(std::string_view name) const {
     size_t slashes = 0;
     for (size_t end = reach.find('/'); end != std::string::npos; end = reach.find('/', end + 1)) {
         if (rules.recursive) look_up(name.substr(0, end));
-        if (++slashes > most_slashes) return first;
+        if (++slashes > max_slashes) return first;
     }
     if (name.size() <= longest) look_up(name);
     return first;

@@ -37,7 +37,7 @@ class Patterns {
         MatchRules rules;
         std::unordered_map<std::string, size_t, Hash, std::equal_to<>> indexes;
         size_t longest = 0;
-        size_t most_slashes = 0;
+        size_t max_slashes = 0;
 
         size_t find(std::string_view name) const;
         size_t find_at_start(std::string_view name) const;

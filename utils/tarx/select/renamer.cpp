@@ -8,7 +8,7 @@ namespace ac::tarx {
 namespace {
 
 // Past this, a notice may be repeated: an archive must not decide how much memory we take.
-constexpr size_t most_reported_bytes = 64 * 1024;
+constexpr size_t max_reported_bytes = 64 * 1024;
 
 size_t after_slashes(std::string_view name, size_t from) {
     return std::min(name.find_first_not_of('/', from), name.size());
@@ -99,7 +99,7 @@ void Renamer::drop_unsafe_start(std::string& name, Subject& subject) {
         messages_.notice("Removing leading `" + quote(start, QuotingStyle::escape) + "' from " +
                          std::string(subject.noun) + "s");
         subject.reported_bytes += start.size();
-        if (subject.reported_bytes <= most_reported_bytes) subject.reported.emplace(start);
+        if (subject.reported_bytes <= max_reported_bytes) subject.reported.emplace(start);
     }
     name.erase(0, start.size());
 }

@@ -1,13 +1,10 @@
-#include "common/run/crew.h"
+#include "common/run/thread_pool.h"
 
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-#include <limits>
 
 #include "common/cli/main.h"
 #include "common/run/threads.h"
@@ -22,10 +19,8 @@ void take_own_credentials() { prctl(PR_SET_KEEPCAPS, 0); }
 // Once there are threads, each doubling of the descriptor table waits for an RCU grace period,
 // which takes longer than many a whole job.
 void grow_descriptor_table() {
-    rlimit limit{};
-    getrlimit(RLIMIT_NOFILE, &limit);
     const UniqueFd high(
-        fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, std::min<rlim_t>(limit.rlim_cur, 1024) - 1));
+        fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, std::min<uint64_t>(descriptor_limit(), 1024) - 1));
 }
 
 // A new thread often queues behind its creator for milliseconds, until the scheduler notices an
@@ -42,19 +37,11 @@ void move_to_another_cpu(std::jthread& thread) {
 
 }  // namespace
 
-bool has_waited_for_storage() {
-    constexpr long many = 16;
-    thread_local long before = std::numeric_limits<long>::max();
-    rusage usage{};
-    getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nvcsw - std::exchange(before, usage.ru_nvcsw) >= many;
-}
+ThreadPool::ThreadPool(Engine& engine, const Backends& kind, unsigned max_helpers,
+                       std::function<void(Job&)> work)
+    : engine_(engine), kind_(kind), work_(std::move(work)), room_(max_helpers) {}
 
-Crew::Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
-           std::function<void(Runner&)> work)
-    : engine_(engine), kind_(kind), work_(std::move(work)), room_(most_helpers) {}
-
-void Crew::grow(bool threads_mostly_wait) {
+void ThreadPool::grow(bool threads_mostly_wait) {
     const std::scoped_lock lock(mutex_);
     if (room_ == 0) return;
     const unsigned busy = engine_.threads_within_quota();
@@ -71,19 +58,19 @@ void Crew::grow(bool threads_mostly_wait) {
     if (helper.joinable()) move_to_another_cpu(helpers_.emplace_back(std::move(helper)));
 }
 
-size_t Crew::size() {
+size_t ThreadPool::size() {
     const std::scoped_lock lock(mutex_);
     return helpers_.size();
 }
 
-void Crew::help() {
+void ThreadPool::help() {
     try {
         // Until grow() has given this thread its CPUs back, it must not pass them on, or end.
         mutex_.lock();
         mutex_.unlock();
         take_own_credentials();
-        if (const auto runner = engine_.spare_runner(kind_)) {
-            work_(*runner);
+        if (const auto job = engine_.spare_job(kind_)) {
+            work_(*job);
         } else {
             const std::scoped_lock lock(mutex_);
             room_ = 0;
@@ -93,7 +80,7 @@ void Crew::help() {
     }
 }
 
-void Crew::join() {
+void ThreadPool::join() {
     {
         const std::scoped_lock lock(mutex_);
         room_ = 0;

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "bpf/magic.h"
-#include "common/run/job.h"
+#include "common/run/backends.h"
 
 namespace ac::magicgrep {
 
-extern const JobKind scan_job;
+extern const Backends magic_backends;
 
 // With more, the open files no longer fit in the processor's cache from one round to the next.
 constexpr unsigned ring_batch_size = 48;

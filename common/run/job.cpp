@@ -1,10 +1,10 @@
-#include "common/run/runner.h"
+#include "common/run/job.h"
 
 #include "common/run/engine.h"
 
 namespace ac {
 
-Runner::Runner(Engine& engine, const JobKind& kind, Mode mode)
+Job::Job(Engine& engine, const Backends& kind, Mode mode)
     : engine_(engine),
       kind_(kind),
       mode_(mode == Mode::uring && kind.uring == nullptr ? Mode::burst : mode),
@@ -14,18 +14,18 @@ Runner::Runner(Engine& engine, const JobKind& kind, Mode mode)
     if (mode_ == Mode::uring) uring_ = kind.uring();
 }
 
-Runner::~Runner() {
+Job::~Job() {
     if (pinned_ == 0) return;
     if (const auto device = engine_.device_.lock()) device->unpin(pinned_);
 }
 
-void Runner::pin() {
+void Job::pin() {
     const auto device = engine_.device_.lock();
     if (device) pinned_ = device->pin(window_, kind_.program);
     mode_ = device ? Mode::anycall : Mode::burst;
 }
 
-void Runner::move_on_if_worthwhile() {
+void Job::move_on_if_worthwhile() {
     const std::optional<Mode> mode = engine_.reconsider();
     provisional_ = !mode;
     if (mode != Mode::anycall) return;
@@ -37,7 +37,7 @@ void Runner::move_on_if_worthwhile() {
 }
 
 // The module runs nothing under a seccomp filter, so none can object to the ring.
-void Runner::take_ring() {
+void Job::take_ring() {
     try {
         uring_ = kind_.uring();
         mode_ = Mode::uring;
@@ -47,7 +47,7 @@ void Runner::take_ring() {
     }
 }
 
-void Runner::run() {
+void Job::run() {
     if (provisional_) move_on_if_worthwhile();
     if (mode_ == Mode::anycall && kind_.uring != nullptr && engine_.wants_rings_) take_ring();
     Counts counts;
@@ -62,7 +62,7 @@ void Runner::run() {
     engine_.kernel_calls_ += counts.kernel_calls;
 }
 
-void Runner::run_in_kernel(Counts& counts) {
+void Job::run_in_kernel(Counts& counts) {
     try {
         while (const auto device = engine_.device_.lock()) {
             if (device->run(*kind_.program, pinned_, counts) == AC_DONE) return;

@@ -1,6 +1,6 @@
 // The two baselines. They differ from burst only in how the data gets into a file: by plain reads
 // and writes, or through stdio.
-#include "utils/tarx/extract/job.h"
+#include "utils/tarx/extract/backends.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -77,6 +77,7 @@ void unpack_by_stdio(void* memory, Counts& counts) {
 
 }  // namespace
 
-const JobKind unpack_job = {&unpack_program, unpack_by_system_calls, unpack_by_stdio, nullptr};
+const Backends unpack_backends = {&unpack_program, unpack_by_system_calls, unpack_by_stdio,
+                                  nullptr};
 
 }  // namespace ac::tarx

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "common/run/job.h"
+#include "common/run/backends.h"
 
 namespace ac::tarx {
 
 // Runs the script in an unpack_window.
-extern const JobKind unpack_job;
+extern const Backends unpack_backends;
 
 }  // namespace ac::tarx

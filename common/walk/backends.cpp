@@ -1,6 +1,6 @@
 // The two baselines: one directory at a time, read with getdents64 or through opendir. They enter
 // no subdirectory by themselves.
-#include "common/walk/job.h"
+#include "common/walk/backends.h"
 
 #include <dirent.h>
 
@@ -88,7 +88,7 @@ uint32_t write_record(walk_window& window, uint64_t ino, int64_t offset, uint8_t
     return length;
 }
 
-const JobKind walk_job = {&walk_program, walk_first_root<read_records>,
-                          walk_first_root<read_stream>, nullptr};
+const Backends walk_backends = {&walk_program, walk_first_root<read_records>,
+                                walk_first_root<read_stream>, nullptr};
 
 }  // namespace ac::walk

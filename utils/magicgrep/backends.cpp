@@ -1,5 +1,5 @@
 // The two baselines: one file at a time, by plain system calls or through stdio.
-#include "utils/magicgrep/scan_job.h"
+#include "utils/magicgrep/backends.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -75,7 +75,7 @@ int scan_file(magic_window& window, const char* path, Counts& counts) {
     return result;
 }
 
-const JobKind scan_job = {&magic_program, scan_each<scan_file>, scan_each<scan_stream>,
-                          make_uring_scanner};
+const Backends magic_backends = {&magic_program, scan_each<scan_file>, scan_each<scan_stream>,
+                                 make_uring_scanner};
 
 }  // namespace ac::magicgrep

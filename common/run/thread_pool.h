@@ -9,18 +9,14 @@
 
 namespace ac {
 
-// Whether this thread has slept far more often than locks could explain, since it last asked. The
-// cache is cold then, or the file system remote, and more threads overlap the waits.
-bool has_waited_for_storage();
-
 // The threads that help the calling one. They start only when work is waiting for them, so a small
-// job has none, and one that cannot get a thread or a runner simply goes with fewer.
-class Crew {
+// task has none, and one that cannot get a thread or a job simply goes with fewer.
+class ThreadPool {
   public:
-    // Each helper calls WORK once, with a runner of its own. An exception ends the process.
-    Crew(Engine& engine, const JobKind& kind, unsigned most_helpers,
-         std::function<void(Runner&)> work);
-    ~Crew() { join(); }
+    // Each helper calls WORK once, with a job of its own. An exception ends the process.
+    ThreadPool(Engine& engine, const Backends& kind, unsigned max_helpers,
+               std::function<void(Job&)> work);
+    ~ThreadPool() { join(); }
 
     // Starts one more helper, if there is room, and CPU for it. Any thread may call this.
     void grow(bool threads_mostly_wait = false);
@@ -33,8 +29,8 @@ class Crew {
     void help();
 
     Engine& engine_;
-    const JobKind& kind_;
-    std::function<void(Runner&)> work_;
+    const Backends& kind_;
+    std::function<void(Job&)> work_;
     std::mutex mutex_;
     unsigned room_;
     std::vector<std::jthread> helpers_;
