@@ -30,7 +30,7 @@ set_source_files_properties(module.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 # Optimising the parser would take longer than all that it ever parses.
 set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(anycall_admin PUBLIC common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
+target_link_libraries(anycall_admin PUBLIC accounts common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
 if(ZSTD_LIBRARY)
   target_link_libraries(anycall_admin PUBLIC ${ZSTD_LIBRARY})
 endif()

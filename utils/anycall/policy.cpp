@@ -1,8 +1,6 @@
 #include "utils/anycall/policy.h"
 
 #include <fmt/core.h>
-#include <grp.h>
-#include <pwd.h>
 
 #include <algorithm>
 
@@ -13,6 +11,7 @@
 #undef NDEBUG
 #include <toml++/toml.h>
 
+#include "common/fs/accounts.h"
 #include "common/io/diagnostics.h"
 
 namespace ac::admin {
@@ -66,23 +65,17 @@ CallSet calls_in(const toml::node& node) {
     return calls;
 }
 
-std::optional<uint32_t> id_of_group(const char* name) {
-    const group* found = getgrnam(name);
-    return found != nullptr ? std::optional(found->gr_gid) : std::nullopt;
-}
-
 // Nothing for the default group where nobody has made it, so that the shipped policy serves
 // anywhere.
 std::optional<uint32_t> id_in(const toml::node& item, std::string_view key) {
     if (!item.is_string()) return static_cast<uint32_t>(number_in(item, key, 0, UINT32_MAX - 1));
     const std::string& name = item.as_string()->get();
-    const bool whole = name.find('\0') == std::string::npos;
     if (key == "users") {
-        const passwd* user = whole ? getpwnam(name.c_str()) : nullptr;
-        if (user == nullptr) reject(item, "unknown user " + quote_name(name));
-        return user->pw_uid;
+        const std::optional<uint32_t> id = fs::user_id(name);
+        if (!id) reject(item, "unknown user " + quote_name(name));
+        return id;
     }
-    const std::optional<uint32_t> id = whole ? id_of_group(name.c_str()) : std::nullopt;
+    const std::optional<uint32_t> id = fs::group_id(name);
     if (!id && name != default_group) reject(item, "unknown group " + quote_name(name));
     return id;
 }
@@ -155,7 +148,7 @@ uint32_t copy_ids(const std::optional<std::vector<uint32_t>>& ids, uint32_t* int
 
 Policy::Policy() {
     default_.users.emplace().push_back(0);
-    if (const auto id = id_of_group(default_group)) default_.groups.emplace().push_back(*id);
+    if (const auto id = fs::group_id(default_group)) default_.groups.emplace().push_back(*id);
 }
 
 Policy::Policy(std::string_view text, std::string_view path, std::span<const std::string> known) {

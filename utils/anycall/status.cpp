@@ -1,12 +1,12 @@
 #include "utils/anycall/status.h"
 
 #include <fmt/core.h>
-#include <grp.h>
 #include <sys/ioctl.h>
 
 #include "bpf/magic.h"
 #include "bpf/unpack.h"
 #include "bpf/walk.h"
+#include "common/fs/accounts.h"
 #include "common/run/engine.h"
 #include "common/run/ring.h"
 #include "utils/anycall/load_record.h"
@@ -60,7 +60,7 @@ std::string remedy_for(const Obstacle& obstacle, const Trouble& trouble) {
     if (obstacle.mode == Mode::anycall && !trouble.remedy.empty()) return trouble.remedy;
     const bool names_group =
         obstacle.remedy.find(fmt::format("group '{}'", default_group)) != std::string::npos;
-    if (!names_group || getgrnam(default_group) != nullptr) return obstacle.remedy;
+    if (!names_group || fs::group_id(default_group)) return obstacle.remedy;
     return fmt::format("{} (there is no such group yet: 'groupadd --system {}' makes it)",
                        obstacle.remedy, default_group);
 }

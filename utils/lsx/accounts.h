@@ -1,4 +1,4 @@
-// The names of users and groups.
+// Users and groups as a listing shows them.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ struct Account {
     bool named = false;
 };
 
-// For one thread. The system is asked about each id only once in the whole process.
+// For one thread, so that a line of a listing takes no lock and measures no name.
 class Accounts {
   public:
     enum class Kind { users, groups };

@@ -8,6 +8,8 @@
 #include <charconv>
 #include <vector>
 
+#include "common/fs/accounts.h"
+
 namespace ac::tarx {
 namespace {
 
@@ -27,15 +29,15 @@ std::string_view take(std::string_view& text, std::string_view separators) {
     return field.substr(0, field.find_last_not_of(" \t\r") + 1);
 }
 
-std::optional<uint32_t> id_of(std::string_view name, bool is_user, Accounts& accounts) {
+std::optional<uint32_t> id_of(std::string_view name, bool is_user) {
     uint32_t number = 0;
     const auto [end, error] = std::from_chars(name.begin(), name.end(), number);
     if (error == std::errc() && end == name.end()) return number;
-    return is_user ? accounts.user(name) : accounts.group(name);
+    return is_user ? fs::user_id(name) : fs::group_id(name);
 }
 
 // TAG:[NAME]:PERMISSIONS. GNU tar ignores the number that bsdtar puts in a fourth field.
-std::optional<Entry> parse_entry(std::string_view text, Accounts& accounts) {
+std::optional<Entry> parse_entry(std::string_view text) {
     const std::string_view tag = take(text, ":");
     const auto is = [&](std::string_view word) { return tag == word || tag == word.substr(0, 1); };
     const bool has_name = text.find(':') != std::string_view::npos;
@@ -54,7 +56,7 @@ std::optional<Entry> parse_entry(std::string_view text, Accounts& accounts) {
         entry.permissions |= static_cast<uint16_t>((1U << bit) & 7);
     }
     if (name.empty()) return entry;
-    const std::optional<uint32_t> id = id_of(name, entry.tag == ACL_USER, accounts);
+    const std::optional<uint32_t> id = id_of(name, entry.tag == ACL_USER);
     if (!id) return std::nullopt;
     entry.id = *id;
     return entry;
@@ -72,13 +74,13 @@ std::string empty_acl() {
     return value;
 }
 
-std::optional<std::string> encode_acl(std::string_view text, Accounts& accounts) {
+std::optional<std::string> encode_acl(std::string_view text) {
     std::vector<Entry> entries;
     while (!text.empty()) {
         std::string_view line = take(text, ",\n");
         line = take(line, "#");
         if (line.empty()) continue;
-        const std::optional<Entry> entry = parse_entry(line, accounts);
+        const std::optional<Entry> entry = parse_entry(line);
         if (!entry || entries.size() == max_entries) return std::nullopt;
         entries.push_back(*entry);
     }

@@ -2,7 +2,9 @@
 // and a script needs it.
 #pragma once
 
-#include "utils/tarx/extract/accounts.h"
+#include <optional>
+#include <string>
+#include <string_view>
 
 namespace ac::tarx {
 
@@ -14,6 +16,6 @@ std::string empty_acl();
 
 // From the text in a pax header. Nothing if it is malformed or names an unknown account. An empty
 // text gives empty_acl().
-std::optional<std::string> encode_acl(std::string_view text, Accounts& accounts);
+std::optional<std::string> encode_acl(std::string_view text);
 
 }  // namespace ac::tarx

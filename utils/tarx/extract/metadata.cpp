@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "common/format/timestamp.h"
+#include "common/fs/accounts.h"
 #include "utils/tarx/extract/acl.h"
 #include "utils/tarx/extract/outcome.h"
 
@@ -81,7 +82,7 @@ uint32_t MetadataRules::directory_mode(const Member& member) const {
 void MetadataRules::add_acl(Metadata& metadata, const Member& member, const char* attribute,
                             const std::optional<std::string>& text, bool plain) {
     if (!text && plain) return;
-    if (auto value = encode_acl(text.value_or(""), accounts_)) {
+    if (auto value = encode_acl(text.value_or(""))) {
         metadata.attributes.push_back({attribute, std::move(*value)});
     } else {
         messages_.error(messages_.about(member.name, with_cause("Cannot read its ACL", EINVAL)));
@@ -94,8 +95,8 @@ Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
     if (settings_.same_owner) {
         unpack_owner owner = {member.uid, member.gid};
         if (!settings_.numeric_owner) {
-            owner = {accounts_.user(member.user).value_or(member.uid),
-                     accounts_.group(member.group).value_or(member.gid)};
+            owner = {fs::user_id(member.user).value_or(member.uid),
+                     fs::group_id(member.group).value_or(member.gid)};
         }
         if (!plain || owner.user != self_.user || owner.group != self_.group)
             metadata.owner = owner;

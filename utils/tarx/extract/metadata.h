@@ -2,7 +2,6 @@
 #pragma once
 
 #include "utils/tarx/archive/member.h"
-#include "utils/tarx/extract/accounts.h"
 #include "utils/tarx/extract/plan.h"
 
 namespace ac::tarx {
@@ -77,7 +76,6 @@ class MetadataRules {
     Messages& messages_;
     uint32_t umask_;
     unpack_owner self_;
-    Accounts accounts_;
 };
 
 }  // namespace ac::tarx
