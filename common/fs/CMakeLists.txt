@@ -1,2 +1,4 @@
 add_library(accounts STATIC accounts.cpp)
-anycall_test(accounts_test HOST LIBRARIES accounts SOURCES accounts_test.cpp)
+add_library(glob STATIC glob.cpp glob_set.cpp)
+target_link_libraries(glob PUBLIC format)
+anycall_test(fs_names_test HOST LIBRARIES accounts glob SOURCES accounts_test.cpp glob_set_test.cpp)

@@ -30,7 +30,7 @@ bool anything_can_repeat(const Settings& settings) {
            settings.follow == Follow::everything;
 }
 
-walk::NameFilter exclusions_in(const walk::Directory& directory, const GlobSet& excluded) {
+walk::NameFilter exclusions_in(const walk::Directory& directory, const fs::GlobSet& excluded) {
     std::string path = directory.path();
     const size_t length = path.size();
     return [&excluded, length, path = std::move(path)](std::string_view name) mutable {

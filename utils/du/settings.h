@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "bpf/walk.h"
-#include "common/format/glob_set.h"
 #include "common/format/size.h"
+#include "common/fs/glob_set.h"
 #include "common/run/mode.h"
 
 namespace ac::du {
@@ -24,7 +24,7 @@ struct Settings {
     bool count_links = false;
     bool one_file_system = false;
     bool separate_directories = false;
-    GlobSet excluded;
+    fs::GlobSet excluded;
 
     // What is shown.
     bool all = false;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/format/glob_set.h"
+#include "common/fs/glob.h"
 
 namespace ac::lsx {
 namespace {
@@ -73,7 +73,7 @@ walk::NameFilter ignored_in(const walk::Directory& directory, const Settings& se
     const bool operands = directory.parent() == nullptr;
     return [&settings, operands](std::string_view name) {
         return !operands && std::ranges::any_of(settings.ignored, [&](const std::string& pattern) {
-            return matches_file_name(pattern, name);
+            return fs::matches_file_name(pattern, name);
         });
     };
 }

@@ -1,11 +1,10 @@
 #include "utils/lsx/palette.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <charconv>
 
 #include "common/format/quote.h"
+#include "common/fs/glob.h"
 
 namespace ac::lsx {
 namespace {
@@ -240,7 +239,7 @@ bool shows_color(const char* term) {
         "vt220",   "xterm*",
     };
     return term != nullptr && std::ranges::any_of(patterns, [term](const char* pattern) {
-               return fnmatch(pattern, term, 0) == 0;
+               return fs::glob_matches(pattern, term);
            });
 }
 

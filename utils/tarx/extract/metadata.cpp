@@ -1,13 +1,13 @@
 #include "utils/tarx/extract/metadata.h"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 #include <linux/limits.h>
 
 #include <algorithm>
 
 #include "common/format/timestamp.h"
 #include "common/fs/accounts.h"
+#include "common/fs/glob.h"
 #include "utils/tarx/extract/acl.h"
 #include "utils/tarx/extract/outcome.h"
 
@@ -53,7 +53,7 @@ void check_time(const Metadata& metadata, std::string_view name, Messages& messa
 void drop_unwanted_attributes(Member& member, const ExtractSettings& settings) {
     std::erase_if(member.attributes, [&](const ExtendedAttribute& attribute) {
         const auto matches = [&](const std::string& pattern) {
-            return fnmatch(pattern.c_str(), attribute.name.c_str(), 0) == 0;
+            return fs::glob_matches(pattern.c_str(), attribute.name);
         };
         const bool is_included = settings.xattrs_include.empty()
                                      ? attribute.name.starts_with("user.")

@@ -1,3 +1,3 @@
 add_library(tarx_select STATIC
-  name_list.cpp name_options.cpp patterns.cpp renamer.cpp selection.cpp transform.cpp words.cpp)
-target_link_libraries(tarx_select PUBLIC common)
+  name_list.cpp name_options.cpp renamer.cpp selection.cpp transform.cpp words.cpp)
+target_link_libraries(tarx_select PUBLIC common glob)

@@ -8,7 +8,7 @@
 
 #include "common/cli/options.h"
 #include "common/format/character.h"
-#include "common/format/glob_set.h"
+#include "common/fs/glob.h"
 #include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
 #include "utils/tarx/select/words.h"
@@ -44,8 +44,8 @@ class NameReader {
 
     Messages& messages_;
     NameList list_;
-    MatchRules for_names_{.anchored = true};
-    MatchRules for_excludes_{.wildcards = true};
+    fs::MatchRules for_names_{.anchored = true};
+    fs::MatchRules for_excludes_{.wildcards = true};
     bool null_ = false;
     bool verbatim_ = false;
     bool unquote_ = true;
@@ -75,7 +75,7 @@ void NameReader::apply(const NameArgument& argument, const std::string& origin) 
 
 void NameReader::set_switch(NameArgument::Type type, bool on) {
     using enum NameArgument::Type;
-    for (MatchRules* rules : {&for_names_, &for_excludes_}) {
+    for (fs::MatchRules* rules : {&for_names_, &for_excludes_}) {
         if (type == anchored) rules->anchored = on;
         if (type == recursion) rules->recursive = on;
         if (type == ignore_case) rules->ignore_case = on;
@@ -102,7 +102,7 @@ void NameReader::exclude_from(const std::string& file) {
     if (const int error = read_named(file, content)) {
         throw Error(with_cause(messages_.quoting().before_colon(file), error));
     }
-    for (const auto line : pattern_lines(content)) list_.excluded.add(line, for_excludes_);
+    for (const auto line : fs::pattern_lines(content)) list_.excluded.add(line, for_excludes_);
 }
 
 bool NameReader::is_first_reading(const std::string& file, const std::string& origin) {

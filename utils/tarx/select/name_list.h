@@ -3,22 +3,22 @@
 
 #include <span>
 
+#include "common/fs/glob_set.h"
 #include "utils/tarx/messages.h"
 #include "utils/tarx/select/name_options.h"
-#include "utils/tarx/select/patterns.h"
 
 namespace ac::tarx {
 
 struct NameList {
     struct Name {
         std::string text;
-        MatchRules rules;
+        fs::MatchRules rules;
         size_t directories;  // how many came before it
     };
 
     std::vector<Name> names;
     std::vector<std::string> directories;
-    Patterns excluded;
+    fs::GlobSet excluded;
     bool wildcards_chosen = false;  // by --wildcards or --no-wildcards
 };
 

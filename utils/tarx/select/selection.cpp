@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/format/glob_set.h"
+#include "common/fs/glob.h"
 
 namespace ac::tarx {
 
@@ -65,7 +65,7 @@ void Selection::finish() {
     for (size_t index = 0; index < counts_.size(); index++) {
         if (counts_[index] >= std::max<uint64_t>(occurrence_, 1)) continue;
         const std::string& name = list_.names[index].text;
-        if (!list_.wildcards_chosen && !as_literal(name)) {
+        if (!list_.wildcards_chosen && !fs::as_literal(name)) {
             messages_.notice("Pattern matching characters used in file names");
             messages_.notice(
                 "Use --wildcards to enable pattern matching, or --no-wildcards to suppress this "

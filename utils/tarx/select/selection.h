@@ -38,7 +38,7 @@ class Selection {
     uint64_t occurrence_;
     NameList list_;
     size_t directories_for_all_;  // when there are no names
-    Patterns names_;
+    fs::GlobSet names_;
     std::vector<uint64_t> counts_;  // how often each name has occurred
     std::vector<bool> lengths_;     // whether any name is that long
     size_t missing_ = 0;            // names that have yet to reach --occurrence

@@ -1,4 +1,4 @@
-#include "common/format/glob_set.h"
+#include "common/fs/glob_set.h"
 
 #include "common/format/testing.h"
 #include "tests/support/temp_dir.h"
@@ -6,6 +6,7 @@
 namespace ac::test {
 namespace {
 
+using fs::GlobSet;
 using Glob = LocaleTest;
 
 bool matches(std::string_view pattern, std::string_view path) {
@@ -65,6 +66,21 @@ TEST_F(Glob, Lines) {
     for (const char* path : {"mark", "space ", "lead", "t/"}) {
         EXPECT_FALSE(set.matches(path)) << path;
     }
+}
+
+TEST_F(Glob, EachPatternHasItsRulesAndTheFirstWins) {
+    GlobSet set;
+    set.add("a/b", {.anchored = true, .recursive = false});
+    set.add("*.C", {.ignore_case = true, .wildcards = true});
+    set.add("x*z", {.anchored = true, .wildcards = true, .wildcards_match_slash = false});
+    set.add("b", {});
+    set.add("q*", {});
+    EXPECT_EQ(set.find("a/b"), 0);
+    EXPECT_EQ(set.find("b/f.c/g"), 1);
+    EXPECT_EQ(set.find("xyz/b"), 2);
+    EXPECT_EQ(set.find("a/b/c"), 3);
+    EXPECT_EQ(set.find("q*"), 4);
+    for (const char* path : {"x/z", "a/xyz", "qq", "bb"}) EXPECT_FALSE(set.matches(path)) << path;
 }
 
 TEST_F(Glob, AgreesWithGnuDu) {
