@@ -10,12 +10,10 @@
 
 union argument {
 	struct anycall_info info;
-	struct anycall_register registration;
 	struct anycall_program_id id;
 	struct anycall_list list;
 	struct anycall_install install;
-	struct anycall_pin pin;
-	struct anycall_pin_for pin_for;		/* starts with a pin */
+	struct anycall_pin_for pin_for;
 	struct anycall_stats stats;
 	struct anycall_run_args run;
 	u32 window;
@@ -59,16 +57,10 @@ static int perform(struct anycall_space *space, unsigned int command,
 	switch (command) {
 	case ANYCALL_INFO:
 		return describe(&arg->info);
-	case ANYCALL_REGISTER:
-		return anycall_program_register(&arg->registration);
-	case ANYCALL_UNREGISTER:
-		return anycall_program_unregister(&arg->id);
 	case ANYCALL_LIST:
 		return anycall_program_list(&arg->list);
 	case ANYCALL_FIND:
 		return find(&arg->id);
-	case ANYCALL_PIN:
-		return anycall_space_pin(space, &arg->pin, NULL);
 	case ANYCALL_UNPIN:
 		return anycall_space_unpin(space, arg->window);
 	case ANYCALL_RUN:
@@ -107,8 +99,9 @@ static long device_ioctl(struct file *file, unsigned int command,
 	err = perform(file->private_data, command, &arg);
 	if (!err && (_IOC_DIR(command) & _IOC_READ) &&
 	    copy_to_user(user, &arg, size)) {
-		if (command == ANYCALL_PIN || command == ANYCALL_PIN_FOR)
-			anycall_space_unpin(file->private_data, arg.pin.window);
+		if (command == ANYCALL_PIN_FOR)
+			anycall_space_unpin(file->private_data,
+					    arg.pin_for.pin.window);
 		err = -EFAULT;
 	}
 	fput(file);

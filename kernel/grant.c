@@ -9,14 +9,6 @@
 static_assert(ANYCALL_CALL_COUNT <= BITS_PER_TYPE(u64));
 #define ALL_CALLS GENMASK_ULL(ANYCALL_CALL_COUNT - 1, 0)
 
-const struct anycall_grant anycall_full_grant = {
-	.calls = ALL_CALLS,
-	.max_calls = ANYCALL_DEFAULT_CALLS,
-	.max_pinned_bytes = ANYCALL_NO_LIMIT,
-	.max_time_ms = ANYCALL_DEFAULT_TIME_MS,
-	.flags = ANYCALL_GRANT_WRITE,
-};
-
 /* Checks a grant from user space, and drops the calls that its flags rule out. */
 int anycall_grant_accept(struct anycall_grant *grant)
 {

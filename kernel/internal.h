@@ -20,8 +20,6 @@
 
 /* grant.c: what a program may do, and for whom. */
 
-extern const struct anycall_grant anycall_full_grant;
-
 int anycall_grant_accept(struct anycall_grant *grant);
 bool anycall_grant_has_caller(const struct anycall_grant *grant);
 bool anycall_grant_has_open_flags(const struct anycall_grant *grant, u64 flags);
@@ -116,13 +114,10 @@ struct anycall_program {
 	struct anycall_grant grant;
 };
 
-int anycall_program_register(const struct anycall_register *args);
 int anycall_program_install(const struct anycall_install *args);
-int anycall_program_unregister(const struct anycall_program_id *id);
 int anycall_program_list(struct anycall_list *args);
 struct anycall_program *anycall_program_get(const struct anycall_program_id *id);
 void anycall_program_put(struct anycall_program *program);
-u64 anycall_largest_pin_grant(void);
 u32 anycall_program_count(void);
 void anycall_programs_exit(void);
 

@@ -26,11 +26,6 @@ struct anycall_account {
 static LIST_HEAD(ledgers);
 static DEFINE_SPINLOCK(ledgers_lock);	/* the lists, and windows' accounts */
 
-/* For the windows that no program has been named for. */
-static struct anycall_ledger unnamed = {
-	.accounts = LIST_HEAD_INIT(unnamed.accounts),
-};
-
 static struct anycall_ledger *find(const char *name)
 {
 	struct anycall_ledger *ledger;
@@ -173,16 +168,15 @@ static int move(struct anycall_window *window, struct anycall_ledger *ledger,
 }
 
 /*
- * Moves a window to the caller's account with PROGRAM, which may be NULL, and
- * adds MORE pages to its charge.
+ * Moves a window to the caller's account with PROGRAM, and adds MORE pages to
+ * its charge.
  */
 int anycall_ledger_charge(struct anycall_window *window,
 			  const struct anycall_program *program,
 			  unsigned long more)
 {
-	struct anycall_ledger *ledger = program ? program->ledger : &unnamed;
-	u64 limit = program ? program->grant.max_pinned_bytes :
-			      anycall_largest_pin_grant();
+	struct anycall_ledger *ledger = program->ledger;
+	u64 limit = program->grant.max_pinned_bytes;
 	struct anycall_account *spare = NULL;
 	int err;
 
@@ -197,7 +191,7 @@ int anycall_ledger_charge(struct anycall_window *window,
 	}
 	spin_unlock(&ledgers_lock);
 	kfree(spare);
-	if (err == -EDQUOT && program)
+	if (err == -EDQUOT)
 		anycall_refuse(program, ANYCALL_REFUSED_PIN);
 	return err;
 }
@@ -213,7 +207,6 @@ void anycall_ledgers_exit(void)
 {
 	struct anycall_ledger *ledger, *next;
 
-	WARN_ON(!list_empty(&unnamed.accounts));
 	list_for_each_entry_safe(ledger, next, &ledgers, node) {
 		WARN_ON(!list_empty(&ledger->accounts));
 		kfree(ledger);

@@ -96,10 +96,10 @@ static int admit(struct anycall_program *program, int fd)
 	return program->ledger ? 0 : -ENOMEM;
 }
 
-/* Adds to CHANGES. Without a grant, the change is to remove the name. */
-static int prepare(struct list_head *changes, const struct anycall_register *args,
-		   const struct anycall_grant *grant)
+/* Adds to CHANGES. A program without code stands for the removal of its name. */
+static int prepare(struct list_head *changes, const struct anycall_entry *entry)
 {
+	const struct anycall_register *args = &entry->program;
 	struct anycall_program *program;
 
 	if (args->reserved || !name_is_valid(args->id.name))
@@ -110,9 +110,9 @@ static int prepare(struct list_head *changes, const struct anycall_register *arg
 	kref_init(&program->ref);
 	program->id = args->id;
 	list_add_tail(&program->node, changes);
-	if (!grant)
+	if (args->program_fd == -1)
 		return 0;
-	program->grant = *grant;
+	program->grant = entry->grant;
 	return admit(program, args->program_fd);
 }
 
@@ -133,21 +133,6 @@ static void commit(struct list_head *changes)
 	list_splice(&replaced, changes);
 }
 
-int anycall_program_register(const struct anycall_register *args)
-{
-	LIST_HEAD(changes);
-	int err;
-
-	if (!capable(CAP_SYS_ADMIN))
-		return -EPERM;
-
-	err = prepare(&changes, args, &anycall_full_grant);
-	if (!err)
-		commit(&changes);
-	put_all(&changes);
-	return err;
-}
-
 int anycall_program_install(const struct anycall_install *args)
 {
 	struct anycall_entry *entries, *entry;
@@ -164,32 +149,12 @@ int anycall_program_install(const struct anycall_install *args)
 		return PTR_ERR(entries);
 
 	for (entry = entries; !err && entry < entries + args->count; entry++)
-		err = prepare(&changes, &entry->program,
-			      entry->program.program_fd == -1 ? NULL : &entry->grant);
+		err = prepare(&changes, entry);
 	if (!err)
 		commit(&changes);
 	put_all(&changes);
 	kvfree(entries);
 	return err;
-}
-
-int anycall_program_unregister(const struct anycall_program_id *id)
-{
-	struct anycall_program *program;
-
-	if (!capable(CAP_SYS_ADMIN))
-		return -EPERM;
-
-	mutex_lock(&programs_lock);
-	program = find(id->name);
-	if (program)
-		list_del(&program->node);
-	mutex_unlock(&programs_lock);
-
-	if (!program)
-		return -ENOENT;
-	anycall_program_put(program);
-	return 0;
 }
 
 int anycall_program_list(struct anycall_list *args)
@@ -227,20 +192,6 @@ struct anycall_program *anycall_program_get(const struct anycall_program_id *id)
 	}
 	kref_get(&program->ref);
 	return program;
-}
-
-/* With an empty table there is no policy, and RLIMIT_MEMLOCK alone applies. */
-u64 anycall_largest_pin_grant(void)
-{
-	struct anycall_program *program;
-	u64 largest = 0;
-
-	guard(mutex)(&programs_lock);
-	list_for_each_entry(program, &programs, node) {
-		if (anycall_grant_has_caller(&program->grant))
-			largest = max(largest, program->grant.max_pinned_bytes);
-	}
-	return list_empty(&programs) ? ANYCALL_NO_LIMIT : largest;
 }
 
 u32 anycall_program_count(void)

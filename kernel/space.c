@@ -170,7 +170,6 @@ struct anycall_window *anycall_space_window(struct anycall_space *space, u32 id)
 	return window ?: ERR_PTR(-EINVAL);
 }
 
-/* PROGRAM is NULL if the caller named none. */
 int anycall_space_pin(struct anycall_space *space, struct anycall_pin *pin,
 		      const struct anycall_program *program)
 {

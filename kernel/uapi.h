@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
  * The interface of /dev/anycall. Numbers and layouts never change: a new need
- * takes a new ioctl, or a reserved field, which callers must set to zero.
+ * takes a new ioctl, or a reserved field, which callers must set to zero. The
+ * numbers 0x81, 0x82 and 0x85 are retired.
  *
- * An open device belongs to the address space that opened it. PIN, UNPIN and
- * RUN fail with EXDEV after fork or exec and on a passed descriptor, and its
+ * An open device belongs to the address space that opened it. PIN_FOR, UNPIN
+ * and RUN fail with EXDEV after fork or exec and on a passed descriptor, and its
  * windows go when the descriptor or the address space does.
  */
 #ifndef _UAPI_ANYCALL_H
@@ -135,13 +136,6 @@ struct anycall_context {
 #define ANYCALL_IOC_TYPE	0xBA
 
 #define ANYCALL_INFO		_IOR(ANYCALL_IOC_TYPE, 0x80, struct anycall_info)
-/*
- * Needs CAP_SYS_ADMIN. Replaces a program of the same name in one step. It is
- * granted every call, for every user, with the default budget.
- */
-#define ANYCALL_REGISTER	_IOW(ANYCALL_IOC_TYPE, 0x81, struct anycall_register)
-/* Needs CAP_SYS_ADMIN. Goes by name alone; runs under way finish. */
-#define ANYCALL_UNREGISTER	_IOW(ANYCALL_IOC_TYPE, 0x82, struct anycall_program_id)
 /* ENOENT past the last program. */
 #define ANYCALL_LIST		_IOWR(ANYCALL_IOC_TYPE, 0x83, struct anycall_list)
 /*
@@ -149,23 +143,23 @@ struct anycall_context {
  * it is not granted to the caller.
  */
 #define ANYCALL_FIND		_IOW(ANYCALL_IOC_TYPE, 0x84, struct anycall_program_id)
-/*
- * ENOMEM past RLIMIT_MEMLOCK, for all windows together. Huge pages count whole.
- * A window counts against the grant of the program that last ran on it. Until
- * one has, it counts against the largest grant that the caller has. EDQUOT past
- * either.
- */
-#define ANYCALL_PIN		_IOWR(ANYCALL_IOC_TYPE, 0x85, struct anycall_pin)
 #define ANYCALL_UNPIN		_IOW(ANYCALL_IOC_TYPE, 0x86, __u32)
 /*
- * Fails as FIND does, with EDQUOT as PIN does, or with EPERM for a refused
+ * Fails as FIND does, with EDQUOT as PIN_FOR does, or with EPERM for a refused
  * caller. ETIME means that the program ran, but used up its budget and its
  * grace without finishing an item. Never restarts.
  */
 #define ANYCALL_RUN		_IOWR(ANYCALL_IOC_TYPE, 0x87, struct anycall_run_args)
-/* Needs CAP_SYS_ADMIN. Registers and removes all in one step, or none. */
+/*
+ * Needs CAP_SYS_ADMIN. Registers and removes all in one step, or none. An entry
+ * replaces or removes the program of the same name; runs under way finish.
+ */
 #define ANYCALL_INSTALL		_IOW(ANYCALL_IOC_TYPE, 0x88, struct anycall_install)
-/* FIND and PIN: the window counts against that program's grant from the start. */
+/*
+ * Fails as FIND does, or with ENOMEM past RLIMIT_MEMLOCK, for all windows
+ * together. Huge pages count whole. The window counts against this program's
+ * grant until another runs on it: EDQUOT past that.
+ */
 #define ANYCALL_PIN_FOR		_IOWR(ANYCALL_IOC_TYPE, 0x89, struct anycall_pin_for)
 /* ENOENT if no program ever had the name. */
 #define ANYCALL_STATS		_IOWR(ANYCALL_IOC_TYPE, 0x8a, struct anycall_stats)

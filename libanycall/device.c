@@ -123,15 +123,12 @@ bool ac_device_check_program(int device, const struct ac_program* program,
 
 __u32 ac_device_pin(int device, void* window, size_t size, const struct ac_program* program,
                     struct ac_obstacle* obstacle) {
-    struct anycall_pin_for request = {.pin = {.address = (uintptr_t)window, .size = size}};
-    if (program) request.id = id_of(program);
-    if (ioctl(device, program ? ANYCALL_PIN_FOR : ANYCALL_PIN, &request) == 0) {
-        return request.pin.window;
-    }
+    if (!program) return ac_refuse(obstacle, "name the one that will run", "a pin needs a program");
+    struct anycall_pin_for request = {{.address = (uintptr_t)window, .size = size}, id_of(program)};
+    if (ioctl(device, ANYCALL_PIN_FOR, &request) == 0) return request.pin.window;
     const int error = errno;
-    if (program && error != ENOMEM) return cannot_run(program->name, error, obstacle);
-    return ac_refuse(obstacle,
-                     error == EDQUOT ? change_policy : "raise RLIMIT_MEMLOCK ('ulimit -l')",
+    if (error != ENOMEM) return cannot_run(program->name, error, obstacle);
+    return ac_refuse(obstacle, "raise RLIMIT_MEMLOCK ('ulimit -l')",
                      "cannot pin a window of %zu KiB: %s", size / 1024, strerror(error));
 }
 

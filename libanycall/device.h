@@ -41,8 +41,8 @@ bool ac_device_check_caller(int device, bool demanded, struct ac_obstacle* obsta
 bool ac_device_check_program(int device, const struct ac_program* program,
                              struct ac_obstacle* obstacle);
 
-// The window's number, or 0. With a PROGRAM, which may be null, the window counts against its
-// grant at once, so that a run cannot fail for that.
+// The window's number, or 0. The window counts against PROGRAM's grant at once, so that a run
+// cannot fail for that. Other programs may run on it too.
 __u32 ac_device_pin(int device, void* window, size_t size, const struct ac_program* program,
                     struct ac_obstacle* obstacle);
 void ac_device_unpin(int device, __u32 window);

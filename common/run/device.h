@@ -28,7 +28,7 @@ class Device {
     void check_caller(bool demanded) const;
     void check_program(const ac_program& program) const;
 
-    uint32_t pin(const Window& window, const ac_program* program = nullptr) const;
+    uint32_t pin(const Window& window, const ac_program* program) const;
     void unpin(uint32_t window) const { ac_device_unpin(fd(), window); }
     ac_status run(const ac_program& program, uint32_t window, Counts& counts) const;
 

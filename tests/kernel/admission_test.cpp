@@ -129,8 +129,7 @@ TEST_F(Admission, LoaderRefusesAProgramWithoutADeclaration) {
 TEST_F(Admission, ModuleRefusesAWritableMapAndAnAccessPastTheContext) {
     for (const char* object : {"writable_map", "past_context"}) {
         const admin::Verified program = verify_test_program(object);
-        const anycall_register request = {.id = program.id, .program_fd = program.fd.get()};
-        EXPECT_EQ(control(Device().fd(), ANYCALL_REGISTER, &request), EACCES) << object;
+        EXPECT_EQ(try_install(Device().fd(), {program.id, program.fd.get()}), EACCES) << object;
     }
     EXPECT_THAT(refusal("writable_map"), HasSubstr("a map that can change"));
 }

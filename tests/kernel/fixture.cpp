@@ -128,16 +128,28 @@ admin::Verified verify_test_program(const std::string& name) {
 }
 
 ac_program register_test_program(const char* name) {
-    const admin::Verified program = verify_test_program(name);
-    const anycall_register request = {.id = program.id, .program_fd = program.fd.get()};
-    EXPECT_EQ(control(Device().fd(), ANYCALL_REGISTER, &request), 0);
-    return {name, 1};
+    return install_test_program(name, full_grant);
 }
 
 ac_program install_test_program(const char* name, const anycall_grant& grant) {
     const admin::Verified program = verify_test_program(name);
     admin::install(Device(), std::array{anycall_entry{{program.id, program.fd.get()}, grant}});
     return {name, 1};
+}
+
+int try_install(int device, const anycall_register& program, const anycall_grant& grant) {
+    const anycall_entry entry = {program, grant};
+    const anycall_install request = {reinterpret_cast<uintptr_t>(&entry), 1};
+    return control(device, ANYCALL_INSTALL, &request);
+}
+
+anycall_pin_for pin_request(const anycall_pin& pin, const ac_program& program) {
+    return {pin, program_id(program.name, program.hash)};
+}
+
+int try_pin(int device, void* memory, size_t size, const ac_program& program) {
+    anycall_pin_for request = pin_request({reinterpret_cast<uintptr_t>(memory), size}, program);
+    return control(device, ANYCALL_PIN_FOR, &request);
 }
 
 anycall_stats stats_of(std::string_view program) {

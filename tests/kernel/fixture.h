@@ -88,6 +88,18 @@ struct Outcome {
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 Outcome run_on(int device, const ac_program& program, uint32_t window);
 
+// ANYCALL_INSTALL for one entry: 0, or the errno.
+int try_install(int device, const anycall_register& program,
+                const anycall_grant& grant = full_grant);
+
+// Every pin names a program, and a run moves it to its own. Tests whose subject is another
+// program's grant pin for this one, which they leave open to all.
+inline const ac_program& spare_program = vector_close_program;
+
+anycall_pin_for pin_request(const anycall_pin& pin, const ac_program& program = spare_program);
+// 0, or the errno.
+int try_pin(int device, void* memory, size_t size, const ac_program& program = spare_program);
+
 // An open device with one pinned window.
 template <typename Layout>
 struct Pinned {
@@ -97,7 +109,7 @@ struct Pinned {
 
     Device device;
     Window window{sizeof(Layout)};
-    uint32_t id = device.pin(window);
+    uint32_t id = device.pin(window, &spare_program);
 };
 
 // Asks vector_open to open these for reading.

@@ -33,9 +33,7 @@ class Grants : public KernelTest {
     }
 
     static int pin_for_getpid(const Device& device, const Window& window) {
-        anycall_pin_for request = {{reinterpret_cast<uintptr_t>(window.data()), window.size()},
-                                   program_id("getpid", getpid_program.hash)};
-        return control(device.fd(), ANYCALL_PIN_FOR, &request);
+        return try_pin(device.fd(), window.data(), window.size(), getpid_program);
     }
 };
 
@@ -147,8 +145,6 @@ TEST_F(Grants, OnlyTheListedUsersAndGroupsRunAProgram) {
 }
 
 TEST_F(Grants, AUsersProcessesShareOneLimitOnPins) {
-    for (const anycall_program_id& id : Device().programs())
-        admin::unregister_program(Device(), id);
     ASSERT_EQ(load_policy("[default]\nmax_pinned_kib = 16", {"getpid"}), Result{});
     const Window two_pages(2 * page);
     const Device device;
@@ -161,13 +157,14 @@ TEST_F(Grants, AUsersProcessesShareOneLimitOnPins) {
         EXPECT_EQ(pin_for_getpid(Device(), two_pages), 0) << "another user";
     });
 
-    // Naming no program is no way round.
-    const uint32_t unnamed = device.pin(two_pages);
-    EXPECT_THAT([&] { device.pin(Window(3 * page)); },
+    EXPECT_THAT([&] { device.pin(two_pages, &getpid_program); },
                 testing::ThrowsMessage<Unavailable>(HasSubstr("change the policy")));
-    EXPECT_EQ(run_on(device.fd(), getpid_program, unnamed).error, EDQUOT);
+
+    // Naming another program is no way round.
+    const uint32_t other = device.pin(two_pages, &spare_program);
+    EXPECT_EQ(run_on(device.fd(), getpid_program, other).error, EDQUOT);
     device.unpin(first);
-    EXPECT_EQ(run_on(device.fd(), getpid_program, unnamed), Outcome{});
+    EXPECT_EQ(run_on(device.fd(), getpid_program, other), Outcome{});
     EXPECT_EQ(stats_of("getpid").pinned_bytes, 2 * page);
 }
 

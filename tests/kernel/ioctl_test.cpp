@@ -37,37 +37,41 @@ TEST_F(Ioctl, OnlyRootRegistersAndUnregisters) {
     // Root opened the device, and that must not count.
     in_child([&] {
         drop_privileges();
-        EXPECT_EQ(ask(ANYCALL_REGISTER, request), EPERM);
-        EXPECT_EQ(ask(ANYCALL_UNREGISTER, program_id("magic", 0)), EPERM);
+        EXPECT_EQ(try_install(fd(), request), EPERM);
+        EXPECT_EQ(try_install(fd(), {program_id("magic", 0), -1}), EPERM);
         // Nor does being root in a user namespace.
         ASSERT_EQ(unshare(CLONE_NEWUSER), 0);
-        EXPECT_EQ(ask(ANYCALL_REGISTER, request), EPERM);
-        EXPECT_EQ(ask(ANYCALL_UNREGISTER, program_id("magic", 0)), EPERM);
+        EXPECT_EQ(try_install(fd(), request), EPERM);
+        EXPECT_EQ(try_install(fd(), {program_id("magic", 0), -1}), EPERM);
     });
     EXPECT_EQ(ask(ANYCALL_FIND, program.id), ENOENT);
-    EXPECT_EQ(ask(ANYCALL_REGISTER, request), 0);
+    EXPECT_EQ(try_install(fd(), request), 0);
     in_child([] {
         drop_privileges();
         EXPECT_EQ(Pinned<char>().run({"admission", 1}), (Outcome{.result = 42}));
     });
-    EXPECT_EQ(ask(ANYCALL_UNREGISTER, program.id), 0);
-    EXPECT_EQ(ask(ANYCALL_UNREGISTER, program.id), ENOENT);
+    EXPECT_EQ(try_install(fd(), {program.id, -1}), 0);
+    EXPECT_EQ(ask(ANYCALL_FIND, program.id), ENOENT);
+    EXPECT_EQ(try_install(fd(), {program.id, -1}), 0) << "nothing to remove";
 }
 
 TEST_F(Ioctl, UnknownRequests) {
     std::array<char, page> argument{};
     for (const unsigned long request : std::initializer_list<unsigned long>{
              _IO(ANYCALL_IOC_TYPE, 0x7f), _IOR('x', 0x80, anycall_info),
-             _IOR(ANYCALL_IOC_TYPE, 0x80, uint32_t), _IOWR(ANYCALL_IOC_TYPE, 0x87, argument)}) {
+             _IOR(ANYCALL_IOC_TYPE, 0x80, uint32_t), _IOWR(ANYCALL_IOC_TYPE, 0x87, argument),
+             // The retired ones.
+             _IOW(ANYCALL_IOC_TYPE, 0x81, anycall_register),
+             _IOW(ANYCALL_IOC_TYPE, 0x82, anycall_program_id),
+             _IOWR(ANYCALL_IOC_TYPE, 0x85, anycall_pin)}) {
         EXPECT_EQ(control(fd(), request, argument.data()), ENOTTY) << std::hex << request;
     }
 }
 
 TEST_F(Ioctl, ArgumentsOutOfReach) {
     for (const unsigned long request :
-         {ANYCALL_INFO, ANYCALL_REGISTER, ANYCALL_UNREGISTER, ANYCALL_LIST, ANYCALL_FIND,
-          ANYCALL_PIN, ANYCALL_UNPIN, ANYCALL_RUN, ANYCALL_INSTALL, ANYCALL_PIN_FOR,
-          ANYCALL_STATS}) {
+         {ANYCALL_INFO, ANYCALL_LIST, ANYCALL_FIND, ANYCALL_UNPIN, ANYCALL_RUN, ANYCALL_INSTALL,
+          ANYCALL_PIN_FOR, ANYCALL_STATS}) {
         EXPECT_EQ(control(fd(), request, nullptr), EFAULT) << std::hex << request;
     }
 }
@@ -75,14 +79,14 @@ TEST_F(Ioctl, ArgumentsOutOfReach) {
 TEST_F(Ioctl, BadRegistrations) {
     const admin::Verified program = verify_test_program("admission");
     const auto enter = [&](std::string_view name, int program_fd, uint32_t reserved = 0) {
-        return ask(ANYCALL_REGISTER, anycall_register{program_id(name, 1), program_fd, reserved});
+        return try_install(fd(), {program_id(name, 1), program_fd, reserved});
     };
     for (const std::string& name :
          Strings{"", "Capital", "a b", std::string("a\0b", 3), std::string(32, 'a')}) {
         EXPECT_EQ(enter(name, program.fd.get()), EINVAL) << name;
     }
     EXPECT_EQ(enter("good", program.fd.get(), 1), EINVAL);
-    EXPECT_EQ(enter("good", -1), EBADF);
+    EXPECT_EQ(enter("good", -2), EBADF);
     EXPECT_EQ(enter("good", fd()), EINVAL);
 
     const std::array<bpf_insn, 2> nothing = {{{BPF_ALU64 | BPF_MOV | BPF_K}, {BPF_JMP | BPF_EXIT}}};
@@ -109,22 +113,25 @@ TEST_F(Ioctl, BadLookUps) {
 TEST_F(Ioctl, BadPins) {
     const Window window(2 * page);
     const auto address = reinterpret_cast<uintptr_t>(window.data());
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, 0}), EINVAL);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address + 1, page}), EINVAL);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, page + 1}), EINVAL);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, ANYCALL_MAX_WINDOW + page}), EINVAL);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, (1ULL << 32) + page}), EINVAL);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, page, 0, 1}), EINVAL);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{0, page}), EFAULT);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{0xffff888000000000, page}), EFAULT);
+    const auto pin = [&](const anycall_pin& range) {
+        return ask(ANYCALL_PIN_FOR, pin_request(range));
+    };
+    EXPECT_EQ(pin({address, 0}), EINVAL);
+    EXPECT_EQ(pin({address + 1, page}), EINVAL);
+    EXPECT_EQ(pin({address, page + 1}), EINVAL);
+    EXPECT_EQ(pin({address, ANYCALL_MAX_WINDOW + page}), EINVAL);
+    EXPECT_EQ(pin({address, (1ULL << 32) + page}), EINVAL);
+    EXPECT_EQ(pin({address, page, 0, 1}), EINVAL);
+    EXPECT_EQ(pin({0, page}), EFAULT);
+    EXPECT_EQ(pin({0xffff888000000000, page}), EFAULT);
     // The third page is the window's guard.
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, 3 * page}), EFAULT);
+    EXPECT_EQ(pin({address, 3 * page}), EFAULT);
 
     // A read-only window, and then a good one whose number cannot be written back.
-    *static_cast<anycall_pin*>(window.data()) = {address + page, page};
+    *static_cast<anycall_pin_for*>(window.data()) = pin_request({address + page, page});
     ASSERT_EQ(mprotect(window.data(), page, PROT_READ), 0);
-    EXPECT_EQ(ask(ANYCALL_PIN, anycall_pin{address, page}), EFAULT);
-    EXPECT_EQ(control(fd(), ANYCALL_PIN, window.data()), EFAULT);
+    EXPECT_EQ(pin({address, page}), EFAULT);
+    EXPECT_EQ(control(fd(), ANYCALL_PIN_FOR, window.data()), EFAULT);
 
     EXPECT_EQ(module_info().windows, 0);
     EXPECT_THAT(read_file("/proc/self/status"), testing::ContainsRegex("VmPin:\\s+0 kB"));

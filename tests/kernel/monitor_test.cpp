@@ -138,7 +138,8 @@ TEST_F(Monitor, TracepointsShowRunsCallsAndRefusals) {
 TEST_F(Monitor, StatsCountEachProgramAcrossReloads) {
     ASSERT_EQ(anycall({"unload"}), Result{});
     EXPECT_EQ(anycall({"stats"}), (Result{1, "", "anycall: the module is not loaded\n"}));
-    ASSERT_EQ(load_policy("[program.getpid]\nmax_calls = 64\nusers = [0]", {"getpid", "magic"}),
+    ASSERT_EQ(load_policy("[program.getpid]\nmax_calls = 64\nusers = [0]",
+                          {"getpid", "magic", spare_program.name}),
               Result{});
     const Pinned<getpid_window> job;
     job->count = 100;

@@ -30,11 +30,6 @@ bool is_resident(void* memory) {
     return (state & 1) != 0;
 }
 
-int try_pin(int device, void* memory, size_t size) {
-    anycall_pin pin = {reinterpret_cast<uintptr_t>(memory), size};
-    return control(device, ANYCALL_PIN, &pin);
-}
-
 size_t charged_bytes() {
     const std::string status = read_file("/proc/self/status");
     return std::stoul(status.substr(status.find("VmPin:") + 6)) * 1024;
@@ -73,7 +68,7 @@ TEST_F(Pins, AllOfAProcessesDevicesShareItsLimit) {
         const Device second;
         {
             const Device first;
-            const uint32_t id = first.pin(window);
+            const uint32_t id = first.pin(window, &spare_program);
             EXPECT_EQ(try_pin(second.fd(), window.data(), 4 * page), ENOMEM);
             EXPECT_EQ(try_pin(first.fd(), window.data(), 3 * page), 0);
             EXPECT_EQ(try_pin(first.fd(), window.data(), page), ENOMEM);
@@ -134,9 +129,7 @@ TEST_F(Pins, AHugePageIsPaidForBeforeTheNextPageIsTouched) {
 TEST_F(Pins, OnePastThePolicysLimitTouchesNoPage) {
     ASSERT_EQ(load_policy("[default]\nmax_pinned_kib = 4", {"getpid"}), Result{});
     void* memory = mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, anonymous, -1, 0);
-    anycall_pin_for request = {{reinterpret_cast<uintptr_t>(memory), 2 * page},
-                               program_id("getpid", getpid_program.hash)};
-    EXPECT_EQ(control(Device().fd(), ANYCALL_PIN_FOR, &request), EDQUOT);
+    EXPECT_EQ(try_pin(Device().fd(), memory, 2 * page, getpid_program), EDQUOT);
     EXPECT_FALSE(is_resident(memory));
     munmap(memory, 2 * page);
 }
@@ -151,7 +144,7 @@ TEST_F(Pins, OpeningAddsNoNotifierAndAllOfAProcessesDevicesShareOne) {
         const std::array<Device, count> devices;
         EXPECT_LE(holds() - before, count);
         const Window window(page);
-        for (const Device& device : devices) device.pin(window);
+        for (const Device& device : devices) device.pin(window, &spare_program);
         EXPECT_LE(holds() - before, count + 1);
         EXPECT_EQ(module_info().windows, count);
     });
@@ -161,7 +154,14 @@ TEST_F(Pins, NoWindowHasTheNumberZero) {
     const Pinned<char> job;
     const uint32_t zero = 0;
     EXPECT_EQ(control(job.device.fd(), ANYCALL_UNPIN, &zero), EINVAL);
-    EXPECT_NE(job.device.pin(job.window), 0);
+    EXPECT_NE(job.device.pin(job.window, &spare_program), 0);
+}
+
+TEST_F(Pins, EachNamesAProgram) {
+    const Window window(page);
+    EXPECT_THAT([&] { Device().pin(window, nullptr); },
+                testing::ThrowsMessage<Unavailable>(HasSubstr("a pin needs a program")));
+    EXPECT_EQ(try_pin(Device().fd(), window.data(), page, {"", 0}), ENOENT);
 }
 
 TEST_F(Pins, AForkedChildCannotUseThemAndTheParentStillCan) {
@@ -244,7 +244,7 @@ TEST_F(Pins, AreFencedOnBothSidesInTheKernel) {
     const anycall_register request = {
         program_id("fences", 1), bpf_program__fd(bpf_object__next_program(object.get(), nullptr))};
     const Pinned<uint64_t> job;
-    ASSERT_EQ(control(job.device.fd(), ANYCALL_REGISTER, &request), 0);
+    ASSERT_EQ(try_install(job.device.fd(), request), 0);
     EXPECT_EQ(job.run({"fences", 1}), (Outcome{.result = 0b0110}));
 
     // Both fences are the window's own, so no neighbour can move in.

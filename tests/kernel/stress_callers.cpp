@@ -161,12 +161,9 @@ bool junk_in_ioctls(Random& random) {
         send(ANYCALL_LIST, anycall_list{});
         send(ANYCALL_FIND, id);
         send(ANYCALL_STATS, anycall_stats{id});
-        send(ANYCALL_PIN, pin);
         send(ANYCALL_PIN_FOR, anycall_pin_for{pin, id});
         send(ANYCALL_RUN, anycall_run_args{id, 1 + static_cast<uint32_t>(random.below(4))});
         send(ANYCALL_UNPIN, 1 + static_cast<uint32_t>(random.below(8)));
-        EXPECT_NE(send(ANYCALL_REGISTER, anycall_register{id}), 0);
-        EXPECT_NE(send(ANYCALL_UNREGISTER, id), 0);
         EXPECT_NE(send(ANYCALL_INSTALL, anycall_install{pin.address, 1}), 0);
     }
     return true;

@@ -181,6 +181,13 @@ auto blaming(std::string_view origin, const auto& work) {
     }
 }
 
+// 0, or the errno.
+int try_install(const Device& device, std::span<const anycall_entry> entries) {
+    const anycall_install request = {reinterpret_cast<uintptr_t>(entries.data()),
+                                     static_cast<uint32_t>(entries.size())};
+    return ioctl(device.fd(), ANYCALL_INSTALL, &request) == 0 ? 0 : errno;
+}
+
 }  // namespace
 
 Needs inspect(std::string_view object, std::string_view origin) {
@@ -198,25 +205,21 @@ bool verifier_rejects(std::string_view object) {
 }
 
 void install(const Device& device, std::span<const anycall_entry> entries) {
-    const anycall_install request = {reinterpret_cast<uintptr_t>(entries.data()),
-                                     static_cast<uint32_t>(entries.size())};
-    if (ioctl(device.fd(), ANYCALL_INSTALL, &request) == 0) return;
-    const int error = errno;
+    const int error = try_install(device, entries);
+    if (error == 0) return;
     const bool one = entries.size() == 1;
     const std::string what =
         "cannot register " + (one ? quote_name(entries[0].program.id.name) : "the programs");
-    if (error == ENOTTY) {
-        throw Error(what + ": the loaded module is an older one; run 'anycall unload' first");
-    }
     if (error != EACCES) throw Error(with_cause(what, error));
     throw Error(what + (one ? ": it" : ": one") +
                 " has a map that can change, or reaches past its context");
 }
 
 void unregister_program(const Device& device, const anycall_program_id& id) {
-    if (ioctl(device.fd(), ANYCALL_UNREGISTER, &id) == 0 || errno == ENOENT) return;
-    const int error = errno;
-    throw Error(with_cause("cannot unregister " + quote_name(id.name), error));
+    const anycall_entry removal = {{.id = id, .program_fd = -1}};
+    if (const int error = try_install(device, {&removal, 1})) {
+        throw Error(with_cause("cannot unregister " + quote_name(id.name), error));
+    }
 }
 
 }  // namespace ac::admin
