@@ -20,5 +20,5 @@ add_library(walk STATIC
 target_link_libraries(walk PUBLIC common walk_program)
 
 anycall_test(common_test HOST LIBRARIES common
-  SOURCES cli/options_test.cpp io/record_reader_test.cpp run/descriptor_budget_test.cpp run/in_order_test.cpp run/mode_test.cpp
+  SOURCES cli/options_test.cpp io/record_reader_test.cpp run/descriptor_budget_test.cpp run/ordered_queue_test.cpp run/mode_test.cpp
           run/quota_test.cpp)

@@ -6,18 +6,32 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <system_error>
+
 #include "common/cli/main.h"
-#include "common/run/threads.h"
+#include "common/io/descriptors.h"
 
 namespace ac {
 namespace {
+
+// Not joinable if the host refuses another thread.
+std::jthread try_thread(auto work) {
+    try {
+        return std::jthread(std::move(work));
+    } catch (const std::system_error&) {
+        return {};
+    } catch (const std::bad_alloc&) {
+        return {};
+    }
+}
 
 // Every open file holds a reference to its opener's credentials, so threads that share them fight
 // over one cache line. Setting this flag to what it already is gives a thread a copy of its own.
 void take_own_credentials() { prctl(PR_SET_KEEPCAPS, 0); }
 
 // Once there are threads, each doubling of the descriptor table waits for an RCU grace period,
-// which takes longer than many a whole job.
+// which takes longer than many a whole run of a tool.
 void grow_descriptor_table() {
     const UniqueFd high(
         fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, std::min<uint64_t>(descriptor_limit(), 1024) - 1));
@@ -39,18 +53,24 @@ void move_to_another_cpu(std::jthread& thread) {
 
 ThreadPool::ThreadPool(Engine& engine, const Backends& kind, unsigned max_helpers,
                        std::function<void(Job&)> work)
-    : engine_(engine), kind_(kind), work_(std::move(work)), room_(max_helpers) {}
+    : engine_(&engine),
+      work_([this, &kind, work = std::move(work)] { work_with_job(kind, work); }),
+      room_(max_helpers) {}
+
+ThreadPool::ThreadPool(unsigned max_helpers, std::function<void()> work)
+    : work_(std::move(work)), room_(max_helpers) {}
 
 void ThreadPool::grow(bool threads_mostly_wait) {
     const std::scoped_lock lock(mutex_);
     if (room_ == 0) return;
-    const unsigned busy = engine_.threads_within_quota();
-    if (helpers_.size() + 1 >= (threads_mostly_wait ? engine_.threads_when_waiting(busy) : busy)) {
-        return;
+    const auto threads = static_cast<unsigned>(helpers_.size()) + 2;
+    if (engine_ != nullptr) {
+        const unsigned busy = engine_->threads_within_quota();
+        if (threads > (threads_mostly_wait ? engine_->threads_when_waiting(busy) : busy)) return;
     }
     std::jthread helper;
-    if (engine_.still_affords(static_cast<unsigned>(helpers_.size()) + 2)) {
-        if (helpers_.empty()) grow_descriptor_table();
+    if (engine_ == nullptr || engine_->still_affords(threads)) {
+        if (engine_ != nullptr && helpers_.empty()) grow_descriptor_table();
         helpers_.reserve(helpers_.size() + 1);
         helper = try_thread([this] { help(); });
     }
@@ -68,16 +88,17 @@ void ThreadPool::help() {
         // Until grow() has given this thread its CPUs back, it must not pass them on, or end.
         mutex_.lock();
         mutex_.unlock();
-        take_own_credentials();
-        if (const auto job = engine_.spare_job(kind_)) {
-            work_(*job);
-        } else {
-            const std::scoped_lock lock(mutex_);
-            room_ = 0;
-        }
+        work_();
     } catch (...) {
         die_of_exception();
     }
+}
+
+void ThreadPool::work_with_job(const Backends& kind, const std::function<void(Job&)>& work) {
+    take_own_credentials();
+    if (const auto job = engine_->spare_job(kind)) return work(*job);
+    const std::scoped_lock lock(mutex_);
+    room_ = 0;
 }
 
 void ThreadPool::join() {
@@ -86,6 +107,18 @@ void ThreadPool::join() {
         room_ = 0;
     }
     helpers_.clear();
+}
+
+void parallel_for(size_t count, const std::function<void(size_t)>& work) {
+    if (count == 0) return;
+    std::atomic<size_t> next = 1;
+    const auto take_the_rest = [&] {
+        for (size_t index = next++; index < count; index = next++) work(index);
+    };
+    ThreadPool pool(static_cast<unsigned>(count - 1), take_the_rest);
+    for (size_t helper = 1; helper < count; helper++) pool.grow();
+    work(0);
+    take_the_rest();
 }
 
 }  // namespace ac

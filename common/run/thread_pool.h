@@ -10,12 +10,15 @@
 namespace ac {
 
 // The threads that help the calling one. They start only when work is waiting for them, so a small
-// task has none, and one that cannot get a thread or a job simply goes with fewer.
+// task has none, and one that cannot get a thread or a job simply goes with fewer. Every thread of
+// a tool is started here.
 class ThreadPool {
   public:
     // Each helper calls WORK once, with a job of its own. An exception ends the process.
     ThreadPool(Engine& engine, const Backends& kind, unsigned max_helpers,
                std::function<void(Job&)> work);
+    // For work that only computes, and so needs no job. The caller has chosen how many are welcome.
+    ThreadPool(unsigned max_helpers, std::function<void()> work);
     ~ThreadPool() { join(); }
 
     // Starts one more helper, if there is room, and CPU for it. Any thread may call this.
@@ -27,13 +30,16 @@ class ThreadPool {
 
   private:
     void help();
+    void work_with_job(const Backends& kind, const std::function<void(Job&)>& work);
 
-    Engine& engine_;
-    const Backends& kind_;
-    std::function<void(Job&)> work_;
+    Engine* engine_ = nullptr;  // if the helpers have jobs
+    std::function<void()> work_;
     std::mutex mutex_;
     unsigned room_;
     std::vector<std::jthread> helpers_;
 };
+
+// Calls work(0) to work(count - 1) on as many threads, the first on this one, and waits for them.
+void parallel_for(size_t count, const std::function<void(size_t)>& work);
 
 }  // namespace ac

@@ -19,7 +19,7 @@ constexpr uint64_t share_divisor = 16;
 // What a tool reads ahead once it has any helper.
 constexpr uint64_t read_ahead_bytes = 32 << 20;
 constexpr uint64_t stack_bytes = 2 << 20;
-// With its window and the results of its job.
+// With its window and the results of its work.
 constexpr uint64_t helper_bytes = stack_bytes + (2 << 20);
 // What malloc reserves for a thread that gets an arena of its own.
 constexpr uint64_t arena_bytes = 64 << 20;

@@ -2,22 +2,8 @@
 #pragma once
 
 #include <optional>
-#include <system_error>
-#include <thread>
 
 namespace ac {
-
-// Not joinable if the host refuses another thread.
-template <typename Work>
-std::jthread try_thread(Work work) {
-    try {
-        return std::jthread(std::move(work));
-    } catch (const std::system_error&) {
-        return {};
-    } catch (const std::bad_alloc&) {
-        return {};
-    }
-}
 
 // How many threads, the caller included, fit in a small share of the address space that `ulimit -v`
 // and `ulimit -d` now leave. The rest is for the work, whose needs are not known beforehand.

@@ -1,9 +1,8 @@
 #include "utils/lsx/slices.h"
 
 #include <algorithm>
-#include <vector>
 
-#include "common/cli/main.h"
+#include "common/run/thread_pool.h"
 #include "common/run/threads.h"
 
 namespace ac::lsx {
@@ -16,22 +15,7 @@ Slices::Slices(size_t count, unsigned threads)
 }
 
 void Slices::run(const std::function<void(size_t, size_t, size_t)>& work) const {
-    in_parallel(slices_, [&](size_t slice) { work(slice, start(slice), start(slice + 1)); });
-}
-
-void in_parallel(size_t count, const std::function<void(size_t)>& work) {
-    std::vector<std::jthread> helpers;
-    for (size_t index = 1; index < count; index++) {
-        helpers.push_back(try_thread([&work, index] {
-            try {
-                work(index);
-            } catch (...) {
-                die_of_exception();
-            }
-        }));
-        if (!helpers.back().joinable()) work(index);
-    }
-    if (count > 0) work(0);
+    parallel_for(slices_, [&](size_t slice) { work(slice, start(slice), start(slice + 1)); });
 }
 
 }  // namespace ac::lsx

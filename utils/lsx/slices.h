@@ -26,7 +26,4 @@ class Slices {
     size_t slices_;
 };
 
-// Calls work(0) to work(count - 1) at once, the first on this thread, and waits for them.
-void in_parallel(size_t count, const std::function<void(size_t)>& work);
-
 }  // namespace ac::lsx

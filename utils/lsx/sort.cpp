@@ -12,6 +12,7 @@
 #include <string>
 #include <utility>
 
+#include "common/run/thread_pool.h"
 #include "utils/lsx/slices.h"
 #include "utils/lsx/version_order.h"
 
@@ -168,7 +169,7 @@ class Sorter {
             return items_.data() + slices.start(std::min(slice, slices.size()));
         };
         for (size_t run = 1; run < slices.size(); run *= 2) {
-            in_parallel((slices.size() + run - 1) / (2 * run), [&](size_t pair) {
+            parallel_for((slices.size() + run - 1) / (2 * run), [&](size_t pair) {
                 const size_t first = pair * 2 * run;
                 std::inplace_merge(at(first), at(first + run), at(first + 2 * run), before);
             });

@@ -7,7 +7,7 @@
 #include "common/cli/main.h"
 #include "common/format/quote.h"
 #include "common/io/output.h"
-#include "common/run/in_order.h"
+#include "common/run/ordered_queue.h"
 #include "common/run/storage_waits.h"
 #include "common/run/thread_pool.h"
 #include "utils/magicgrep/backends.h"
@@ -68,7 +68,8 @@ class Search {
                 has_waited_ = true;
                 engine_.overlap_waits();
             }
-            in_order_.submit(*ticket, findings_of(chunk));
+            findings_.complete(*ticket, findings_of(chunk), backlog,
+                               [this](const Findings& found) { print(found); });
         }
     }
 
@@ -78,13 +79,13 @@ class Search {
     }
 
     // Returns the chunk's place in the order, or nothing at the end of the input.
-    std::optional<uint64_t> take_paths(Chunk& chunk) {
+    std::optional<Ticket> take_paths(Chunk& chunk) {
         chunk.clear();
         const std::scoped_lock lock(input_mutex_);
         source_.fill(chunk);
         if (chunk.empty()) return std::nullopt;
         if (!chunk.has_room()) pool_.grow(has_waited_);
-        return next_ticket_++;
+        return findings_.reserve();
     }
 
     Findings findings_of(Chunk& chunk) const {
@@ -147,9 +148,8 @@ class Search {
     PathSource source_{
         settings_, engine_,
         share_.threads() * std::max(share_.per_thread(), min_descriptors_per_thread)};
-    uint64_t next_ticket_ = 0;
 
-    InOrder<Findings> in_order_{backlog, [this](const Findings& found) { print(found); }};
+    OrderedQueue<Findings> findings_;
     Output output_;
     uint64_t items_ = 0;
     uint64_t selected_ = 0;

@@ -5,8 +5,8 @@
 // decoder too, but it gives up on the stream when a thread cannot be started.
 #include <malloc.h>
 
-#include <deque>
-
+#include "common/run/ordered_queue.h"
+#include "common/run/thread_pool.h"
 #include "utils/tarx/decode/magic.h"
 #include "utils/tarx/decode/xz_block.h"
 
@@ -29,10 +29,14 @@ class Xz final : public Liblzma {
         // Left to itself, malloc comes to keep the blocks' freed buffers: some 6 MiB more.
         if (threads > 1) mallopt(M_MMAP_THRESHOLD, 2 << 20);
     }
-    ~Xz() override { lzma_index_hash_end(index_, nullptr); }
+    ~Xz() override {
+        queue_.stop();
+        lzma_index_hash_end(index_, nullptr);
+    }
 
   private:
-    enum class Place { between_blocks, in_block, in_index };
+    using Block = std::unique_ptr<BufferedXzBlock>;
+    enum class Section { between_blocks, in_block, in_index };
 
     bool begin_stream() override {
         if (feed_.skip_zeros() % 4 != 0) fail_garbage();
@@ -43,22 +47,22 @@ class Xz final : public Liblzma {
         if (!lzma_check_is_supported(flags_.check)) check(LZMA_UNSUPPORTED_CHECK);
         index_ = lzma_index_hash_init(index_, nullptr);
         if (index_ == nullptr) fail_memory();
-        place_ = Place::between_blocks;
+        section_ = Section::between_blocks;
         return true;
     }
 
     bool decode(Room& room) override {
         while (true) {
-            if (place_ == Place::in_index) return read_index();
-            if (place_ == Place::in_block) {
+            if (section_ == Section::in_index) return read_index();
+            if (section_ == Section::in_block) {
                 const size_t free = room.size();
                 if (!decode_with(direct_->stream, room)) return false;
                 note_block(direct_->block);
-                place_ = Place::between_blocks;
+                section_ = Section::between_blocks;
                 if (room.size() < free) return false;
             }
             while (threads_ > 1 && read_ahead()) continue;
-            if (ahead_.empty()) {
+            if (!has_blocks_ahead()) {
                 begin_next();
             } else if (!read_buffered(room)) {
                 return false;
@@ -73,7 +77,7 @@ class Xz final : public Liblzma {
         return bytes;
     }
 
-    bool has_at_once(size_t size) {
+    bool fill_without_waiting(size_t size) {
         while (feed_.size() < size && feed_.can_fill_at_once() && feed_.fill()) continue;
         return feed_.size() >= size;
     }
@@ -94,22 +98,38 @@ class Xz final : public Liblzma {
         auto block = spare_ ? std::move(spare_) : std::make_unique<BufferedXzBlock>();
         if (!block->start(header)) return false;
         buffered_bytes_ += block->memory();
-        ahead_.push_back(std::move(block));
+        gathering_ = std::move(block);
         return true;
+    }
+
+    bool has_blocks_ahead() const { return queue_.size() > 0 || gathering_; }
+
+    void gather() {
+        gathering_->gather(feed_);
+        if (gathering_->wants_input()) return;
+        queue_.push(std::move(gathering_));
+        if (queue_.count_unfinished() > pool_.size()) pool_.grow();
+        queue_.wake_helper();
+    }
+
+    void decode_rest(BufferedXzBlock& block) const {
+        while (!queue_.is_stopping() && block.decode_piece()) continue;
     }
 
     // Never waits for input. Returns whether it got any further.
     bool read_ahead() {
-        if (ahead_.empty()) return false;
-        if (ahead_.back()->wants_input()) {
-            if (!has_at_once(1)) return false;
-            ahead_.back()->gather(feed_);
+        if (!has_blocks_ahead()) return false;
+        if (gathering_) {
+            if (!fill_without_waiting(1)) return false;
+            gather();
             return true;
         }
-        const auto busy = std::ranges::count_if(ahead_, &BufferedXzBlock::is_decoding);
-        if (busy >= threads_ || ahead_.size() >= 2UL * threads_ || !has_at_once(1)) return false;
+        if (queue_.count_unfinished() >= threads_ || queue_.size() >= 2UL * threads_ ||
+            !fill_without_waiting(1)) {
+            return false;
+        }
         const size_t size = header_size();
-        if (size == 0 || !has_at_once(size)) return false;
+        if (size == 0 || !fill_without_waiting(size)) return false;
         const XzHeader header({feed_.data(), size}, flags_.check);
         if (!suits_a_thread(header) || !buffer(header)) return false;
         feed_.consume(size);
@@ -120,7 +140,7 @@ class Xz final : public Liblzma {
     void begin_next() {
         if (feed_.peek(1).empty()) fail_cut();
         if (header_size() == 0) {
-            place_ = Place::in_index;
+            section_ = Section::in_index;
             return;
         }
         const XzHeader header(take(header_size()), flags_.check);
@@ -128,16 +148,18 @@ class Xz final : public Liblzma {
         spare_.reset();
         if (!direct_) direct_ = std::make_unique<XzBlockDecoder>();
         check(direct_->start(header));
-        place_ = Place::in_block;
+        section_ = Section::in_block;
     }
 
     // Returns whether the first block ahead has ended, with nothing more for ROOM.
     bool read_buffered(Room& room) {
-        const lzma_ret status = ahead_.front()->read(room);
+        const bool is_queued = queue_.size() > 0;
+        const lzma_ret status = is_queued ? queue_.front()->read(room, pool_.size() > 0)
+                                          : gathering_->read(room, false);
         check(status);
         if (status != LZMA_STREAM_END) return false;
-        spare_ = std::move(ahead_.front());
-        ahead_.pop_front();
+        spare_ = is_queued ? queue_.pop([this](Block& block) { decode_rest(*block); })
+                           : std::move(gathering_);
         buffered_bytes_ -= spare_->memory();
         note_block(spare_->sizes());
         return true;
@@ -167,13 +189,16 @@ class Xz final : public Liblzma {
     }
 
     unsigned threads_;
-    Place place_ = Place::between_blocks;
+    Section section_ = Section::between_blocks;
     lzma_stream_flags flags_{};
     lzma_index_hash* index_ = nullptr;
     std::unique_ptr<XzBlockDecoder> direct_;  // straight into the reader's buffer
-    std::deque<std::unique_ptr<BufferedXzBlock>> ahead_;
-    std::unique_ptr<BufferedXzBlock> spare_;  // its pages need not be faulted in again
+    OrderedQueue<Block> queue_;               // those that have all their input
+    Block gathering_;                         // the one after them
+    Block spare_;                             // its pages need not be faulted in again
     uint64_t buffered_bytes_ = 0;
+    ThreadPool pool_{threads_,
+                     [this] { queue_.serve([this](Block& block) { decode_rest(*block); }); }};
 };
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "utils/tarx/decode/xz_block.h"
 
-#include "common/run/threads.h"
-
 namespace ac::tarx {
 
 XzHeader::XzHeader(std::string_view bytes, lzma_check check)
@@ -30,7 +28,6 @@ lzma_ret XzBlockDecoder::start(const XzHeader& header) {
 }
 
 bool BufferedXzBlock::start(const XzHeader& header) {
-    thread_ = {};
     if (unpacked_size_ != header.block.uncompressed_size) unpacked_.reset();
     packed_.reset();
     packed_size_ = header.packed_size();
@@ -48,18 +45,10 @@ void BufferedXzBlock::gather(Feed& feed) {
     std::memcpy(&packed_[gathered_], feed.data(), size);
     feed.consume(size);
     gathered_ += size;
-    if (wants_input() || status_ != LZMA_OK) return;
-    thread_ = try_thread([this](const std::stop_token& stop) {
-        while (!stop.stop_requested() && decode_piece() == LZMA_OK) continue;
-    });
 }
 
-bool BufferedXzBlock::is_decoding() {
-    const std::scoped_lock lock(mutex_);
-    return status_ == LZMA_OK;
-}
-
-lzma_ret BufferedXzBlock::decode_piece() {
+bool BufferedXzBlock::decode_piece() {
+    if (status_ != LZMA_OK) return false;
     constexpr size_t piece_size = 256 * 1024;
     lzma_stream& stream = decoder_.stream;
     stream.next_in = packed_.get() + stream.total_in;
@@ -68,7 +57,7 @@ lzma_ret BufferedXzBlock::decode_piece() {
     stream.avail_out = std::min(piece_size, unpacked_size_ - stream.total_out);
     lzma_ret status = lzma_code(&stream, LZMA_RUN);
     if (status == LZMA_BUF_ERROR) {
-        if (wants_input()) return status;
+        if (wants_input()) return false;
         status = LZMA_DATA_ERROR;
     }
     {
@@ -77,13 +66,13 @@ lzma_ret BufferedXzBlock::decode_piece() {
         status_ = status;
     }
     advanced_.notify_one();
-    return status;
+    return status == LZMA_OK;
 }
 
-lzma_ret BufferedXzBlock::read(std::span<char>& room) {
+lzma_ret BufferedXzBlock::read(std::span<char>& room, bool has_helper) {
     const auto has_news = [this] { return decoded_ > delivered_ || status_ != LZMA_OK; };
-    while (!thread_.joinable() && !has_news()) {
-        if (decode_piece() == LZMA_BUF_ERROR) return LZMA_BUF_ERROR;
+    while (!has_helper && !has_news()) {
+        if (!decode_piece() && status_ == LZMA_OK) return LZMA_BUF_ERROR;
     }
     std::unique_lock lock(mutex_);
     advanced_.wait(lock, has_news);

@@ -3,7 +3,6 @@
 
 #include <condition_variable>
 #include <mutex>
-#include <thread>
 
 #include "utils/tarx/decode/liblzma.h"
 
@@ -34,8 +33,8 @@ struct XzBlockDecoder {
     LzmaStream stream;
 };
 
-// A block that is decoded from one buffer into another. Once all its input is there, it gets a
-// thread. Until then, or if no thread can be had, the reader's thread decodes it in `read`.
+// A block that is decoded from one buffer into another. Once all its input is there, a helper
+// may decode it while the reader takes what is ready.
 class BufferedXzBlock {
   public:
     // Begins a block, when the one before has ended. Returns false if memory is short.
@@ -43,18 +42,17 @@ class BufferedXzBlock {
     // Takes what belongs to it of the bytes at hand.
     void gather(Feed& feed);
     bool wants_input() const { return gathered_ < packed_size_; }
-    bool is_decoding();
+    // Returns false once the block has ended, or needs more input. For one thread at a time.
+    bool decode_piece();
 
     // Fills some of ROOM, and shrinks it. Returns LZMA_OK if it did, LZMA_BUF_ERROR for want of
-    // input, and otherwise how the block ended.
-    lzma_ret read(std::span<char>& room);
+    // input, and otherwise how the block ended. Unless it HAS_HELPER, this thread decodes it.
+    lzma_ret read(std::span<char>& room, bool has_helper);
 
     const lzma_block& sizes() const { return decoder_.block; }
     uint64_t memory() const { return memory_; }
 
   private:
-    lzma_ret decode_piece();
-
     XzBlockDecoder decoder_;
     std::unique_ptr<uint8_t[]> packed_;
     std::unique_ptr<uint8_t[]> unpacked_;
@@ -68,7 +66,6 @@ class BufferedXzBlock {
     std::condition_variable advanced_;
     size_t decoded_ = 0;
     lzma_ret status_ = LZMA_OK;
-    std::jthread thread_;
 };
 
 }  // namespace ac::tarx
