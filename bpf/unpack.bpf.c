@@ -30,11 +30,11 @@ AC_INLINE long enter(struct ac_run* run, struct unpack_window* window, const str
     return *fd == -EINTR ? -EINTR : 0;
 }
 
-AC_INLINE long open_member(struct ac_run* run, struct unpack_window* window,
-                           const struct unpack_op* op, int flags) {
+AC_INLINE long open_file(struct ac_run* run, struct unpack_window* window,
+                         const struct unpack_op* op, int flags) {
     const long fd = ac_openat(run, window->directories[UNPACK_ENTER], text_at(window, op->name),
                               flags | O_NOFOLLOW | O_CLOEXEC | O_NOCTTY, op->mode);
-    window->member.fd = (__s32)fd;
+    window->file.fd = (__s32)fd;
     return fd < 0 ? fd : 0;
 }
 
@@ -45,10 +45,10 @@ AC_INLINE long make(struct ac_run* run, struct unpack_window* window, const stru
     if (directory < 0) return directory;
     switch (op->code) {
         case UNPACK_CREATE:
-            return open_member(
+            return open_file(
                 run, window, op,
                 O_WRONLY | O_CREAT | (op->flags & UNPACK_OVERWRITE ? O_TRUNC : O_EXCL));
-        case UNPACK_OPEN_DIRECTORY: return open_member(run, window, op, O_RDONLY | O_DIRECTORY);
+        case UNPACK_OPEN_DIRECTORY: return open_file(run, window, op, O_RDONLY | O_DIRECTORY);
         case UNPACK_MKDIR: return ac_mkdirat(run, directory, name, op->mode);
         case UNPACK_MKNOD: return ac_mknodat(run, directory, name, op->mode, op->device);
         case UNPACK_SYMLINK: return ac_symlinkat(run, text_at(window, op->other), directory, name);
@@ -60,7 +60,7 @@ AC_INLINE long make(struct ac_run* run, struct unpack_window* window, const stru
 }
 
 AC_INLINE long start(struct ac_run* run, struct unpack_window* window, const struct unpack_op* op) {
-    release(run, &window->member.fd);
+    release(run, &window->file.fd);
     long result = make(run, window, op);
     if (result == -EEXIST && op->flags & UNPACK_REPLACE) {
         const int directory = window->directories[UNPACK_ENTER];
@@ -70,36 +70,35 @@ AC_INLINE long start(struct ac_run* run, struct unpack_window* window, const str
         if (removed == -EINTR) return removed;
         if (removed == 0 || removed == -ENOENT) result = make(run, window, op);
     }
-    window->member.name = op->name;
-    window->member.close_result = 0;
-    window->member.missing = result < 0;
-    window->member.is_directory = op->code == UNPACK_OPEN_DIRECTORY;
-    window->member.unwritable = false;
-    window->member.not_owned = false;
+    window->file.name = op->name;
+    window->file.close_result = 0;
+    window->file.missing = result < 0;
+    window->file.is_directory = op->code == UNPACK_OPEN_DIRECTORY;
+    window->file.unwritable = false;
+    window->file.not_owned = false;
     return result;
 }
 
 AC_INLINE long write_piece(struct ac_run* run, const struct unpack_window* window,
                            struct unpack_data* data, __u64 address, __u64 size) {
-    const long count = ac_pwrite(run, window->member.fd, address, size, data->offset);
+    const long count = ac_pwrite(run, window->file.fd, address, size, data->offset);
     if (count > 0) data->from += count;
     return count == 0 ? -EIO : count;
 }
 
 // Returns the bytes copied, or 0 to go on in another way.
-AC_INLINE long copy_piece(struct ac_run* run, struct unpack_window* window,
+AC_INLINE long copy_piece(struct ac_run* run, struct unpack_window* window, int source,
                           struct unpack_data* data, __u64 size) {
-    const int archive = window->archive;
     const __u32 copier = window->copier;
     if (copier >= UNPACK_BY_BUFFER) {
         if (size > UNPACK_BUFFER_BYTES) size = UNPACK_BUFFER_BYTES;
-        const long got = ac_pread(run, archive, window->buffer, size, (__s64)data->from);
+        const long got = ac_pread(run, source, window->buffer, size, (__s64)data->from);
         if (got <= 0) return got < 0 ? got : -ENODATA;
         return write_piece(run, window, data, ac_address(run, window->buffer), got);
     }
     const long count = copier == UNPACK_BY_RANGE
-                           ? ac_copy_file_range(run, archive, &data->from, window->member.fd, size)
-                           : ac_sendfile(run, archive, &data->from, window->member.fd, size);
+                           ? ac_copy_file_range(run, source, &data->from, window->file.fd, size)
+                           : ac_sendfile(run, source, &data->from, window->file.fd, size);
     if (count > 0 || count == -EINTR) return count;
     // A refusal has many errnos. A true error comes again from the plain calls.
     window->copier = copier + 1;
@@ -108,12 +107,12 @@ AC_INLINE long copy_piece(struct ac_run* run, struct unpack_window* window,
 
 AC_INLINE long fill(struct ac_run* run, struct unpack_window* window, struct unpack_op* op) {
     struct unpack_data* data = &op->data;
-    if (window->member.unwritable) return 0;
+    if (window->file.unwritable) return 0;
     const __u64 size = data->size < MAX_PIECE ? data->size : MAX_PIECE;
     const long count = op->code == UNPACK_WRITE ? write_piece(run, window, data, data->from, size)
-                                                : copy_piece(run, window, data, size);
+                                                : copy_piece(run, window, op->source, data, size);
     if (count < 0) {
-        window->member.unwritable = count != -EINTR;
+        window->file.unwritable = count != -EINTR;
         return count;
     }
     data->offset += count;
@@ -122,15 +121,14 @@ AC_INLINE long fill(struct ac_run* run, struct unpack_window* window, struct unp
 }
 
 AC_INLINE long change(struct ac_run* run, struct unpack_window* window, struct unpack_op* op) {
-    struct unpack_member* member = &window->member;
-    const int fd = member->fd;
+    struct unpack_file* file = &window->file;
+    const int fd = file->fd;
     const int directory = window->directories[UNPACK_ENTER];
-    const char* name = text_at(window, member->name);
+    const char* name = text_at(window, file->name);
     switch (op->code) {
         case UNPACK_WRITE:
         case UNPACK_COPY: return fill(run, window, op);
-        case UNPACK_TRUNCATE:
-            return member->unwritable ? 0 : ac_ftruncate(run, fd, op->data.offset);
+        case UNPACK_TRUNCATE: return file->unwritable ? 0 : ac_ftruncate(run, fd, op->data.offset);
         case UNPACK_ATTRIBUTE:
             return ac_fsetxattr(run, fd, text_at(window, op->name), op->data.from, op->data.size);
         case UNPACK_OWNER: {
@@ -138,11 +136,11 @@ AC_INLINE long change(struct ac_run* run, struct unpack_window* window, struct u
             const long result = fd >= 0
                                     ? ac_fchown(run, fd, owner.user, owner.group)
                                     : ac_lchownat(run, directory, name, owner.user, owner.group);
-            member->not_owned = result < 0 && !member->is_directory;
+            file->not_owned = result < 0 && !file->is_directory;
             return result;
         }
         case UNPACK_MODE: {
-            const __u32 mode = member->not_owned ? op->mode & ~SET_ID_BITS : op->mode;
+            const __u32 mode = file->not_owned ? op->mode & ~SET_ID_BITS : op->mode;
             return fd >= 0 ? ac_fchmod(run, fd, mode) : ac_lchmodat(run, directory, name, mode);
         }
         case UNPACK_TIME:
@@ -158,8 +156,8 @@ AC_INLINE long change(struct ac_run* run, struct unpack_window* window, struct u
             return result;
         }
         case UNPACK_CLOSE: {
-            const long result = release(run, &member->fd);
-            return result < 0 ? result : member->close_result;
+            const long result = release(run, &file->fd);
+            return result < 0 ? result : file->close_result;
         }
         default: return -EINVAL;
     }
@@ -178,7 +176,7 @@ AC_INLINE int step(struct ac_run* run, struct unpack_window* window) {
         release(run, &window->directories[UNPACK_ENTER_SOURCE]);
     } else if (code <= UNPACK_SELECT) {
         result = start(run, window, op);
-    } else if (!window->member.missing) {
+    } else if (!window->file.missing) {
         result = change(run, window, op);
     }
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-// The job of tarx: a script that creates many members, one small operation after another.
+// Runs a script that creates many files, one small operation after another. A file may be of any
+// type. common/fs/ops writes the scripts.
 //
 // ENTER opens a directory by a path without symlinks, beneath a descriptor of the driver's. Every
 // other name is one component in that directory, and is never followed. So whatever the driver
-// believes of the tree, and however jobs interleave, no symlink leads a script anywhere.
+// believes of the tree, and however scripts interleave, no symlink leads a script anywhere.
 #pragma once
 
 #include <linux/openat2.h>
@@ -18,11 +19,11 @@ enum {
 };
 
 enum unpack_code {
-    UNPACK_ENTER,         // name, anchor. A failure is reported by each member that follows.
+    UNPACK_ENTER,         // name, anchor. A failure is reported by each file that follows.
     UNPACK_ENTER_SOURCE,  // the same, for the directory that LINK's other name is in
     UNPACK_LEAVE,         // closes both
 
-    // Each of these starts a member, by name. If it fails, the member's other operations are not
+    // Each of these starts a file, by name. If it fails, the file's other operations are not
     // tried. The first two open it, and CLOSE must follow.
     UNPACK_CREATE,  // mode
     UNPACK_OPEN_DIRECTORY,
@@ -33,11 +34,11 @@ enum unpack_code {
     UNPACK_SELECT,   // one that is there already
 
     UNPACK_WRITE,      // data, from an address of the caller's
-    UNPACK_COPY,       // data, from an offset in the archive. It appends: never after a WRITE.
+    UNPACK_COPY,       // source, and data from an offset in it. It appends: never after a WRITE.
     UNPACK_TRUNCATE,   // data.offset
-    UNPACK_ATTRIBUTE,  // name, and data from an address; for an open member
+    UNPACK_ATTRIBUTE,  // name, and data from an address; for an open file
     UNPACK_OWNER,      // owner
-    UNPACK_MODE,       // mode, less a file's set-ID bits if OWNER failed
+    UNPACK_MODE,       // mode, less the set-ID bits if OWNER failed, but for a directory
     UNPACK_TIME,       // time
     UNPACK_GET_TYPE,   // sets mode
     UNPACK_CLOSE,
@@ -49,7 +50,7 @@ enum { UNPACK_REPLACE = 1, UNPACK_OVERWRITE = 2 };
 struct unpack_data {
     __u64 from;
     __u64 size;
-    __s64 offset;  // in the member
+    __s64 offset;  // in the file
 };
 
 struct unpack_owner {
@@ -67,7 +68,10 @@ struct unpack_op {
     __u16 flags;
     __s32 result;  // 0 or a negative errno
     __u32 name;    // an offset in the text
-    __u32 mode;
+    union {
+        __u32 mode;
+        __s32 source;  // a descriptor of the driver's
+    };
     union {
         struct unpack_data data;  // is used up as the operation goes on
         struct unpack_owner owner;
@@ -78,8 +82,8 @@ struct unpack_op {
     };
 };
 
-// The member in hand. A large one is passed on from script to script.
-struct unpack_member {
+// The file in hand. A large one is passed on from script to script.
+struct unpack_file {
     __s32 fd;  // negative unless it is open
     __u32 name;
     __s32 close_result;  // of another descriptor for it, which CLOSE reports as its own
@@ -95,10 +99,9 @@ enum unpack_copier { UNPACK_BY_RANGE, UNPACK_BY_SENDFILE, UNPACK_BY_BUFFER };
 struct unpack_window {
     __u32 count;
     __u32 next;
-    __s32 archive;
     __s32 directories[2];  // by the code that enters them; each a descriptor or a negative errno
     __u32 copier;
-    struct unpack_member member;
+    struct unpack_file file;
 
     struct open_how how;
     struct unpack_time times[2];

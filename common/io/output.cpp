@@ -11,7 +11,7 @@ namespace ac {
 
 void Output::flush() {
     if (before_flush_) before_flush_();
-    const int error = write_all(STDOUT_FILENO, text_);
+    const int error = write_all(fd_, text_);
     text_.clear();
     if (error != 0) throw Error(with_cause("write error", error));
 }
@@ -23,7 +23,8 @@ void Output::warn(std::string_view message) {
 
 void Output::finish() {
     flush();
-    if (close(STDOUT_FILENO) != 0 && errno != EINTR) throw Error(with_cause("write error", errno));
+    // An interrupted close may have lost data too.
+    if (close(STDOUT_FILENO) != 0) throw Error(with_cause("write error", errno));
 }
 
 }  // namespace ac

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <functional>
 #include <string>
 #include <string_view>
@@ -9,6 +11,10 @@ namespace ac {
 // Buffered standard output, for one thread at a time. A failed write throws Error.
 class Output {
   public:
+    Output() = default;
+    // For text that must keep out of the way of data on standard output.
+    explicit Output(int fd) : fd_(fd) {}
+
     // Append to this, then call wrote().
     std::string& text() { return text_; }
     void wrote() {
@@ -27,11 +33,12 @@ class Output {
     // Prints a diagnostic in its place among the output, for those who read both together.
     void warn(std::string_view message);
 
-    // Flushes and closes: some file systems report a full disk only then.
+    // Flushes, and closes standard output: some file systems report a full disk only then.
     void finish();
 
   private:
     static constexpr size_t flush_size = 60 * 1024;
+    int fd_ = STDOUT_FILENO;
     std::string text_;
     std::function<void()> before_flush_;
 };

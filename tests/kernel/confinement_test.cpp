@@ -49,7 +49,7 @@ class Caller {
             {.code = UNPACK_SYMLINK, .flags = UNPACK_REPLACE, .name = 6}};
         *changes_ = {.count = static_cast<uint32_t>(ops.size()),
                      .directories = {fd.get(), -EBADF},
-                     .member = {.fd = -EBADF}};
+                     .file = {.fd = -EBADF}};
         std::ranges::copy(ops, changes_->ops);
         std::ranges::copy(names, changes_->text);
         run(changes_, unpack_program);

@@ -88,7 +88,7 @@ size_t ArchiveFile::read(char* into, size_t size) {
     return got;
 }
 
-bool ArchiveFile::ready() {
+bool ArchiveFile::poll_input() {
     take_up_to(position_);
     return extent_ || is_readable(fd_, 0);
 }

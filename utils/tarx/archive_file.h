@@ -19,7 +19,7 @@ class ArchiveFile : public Source {
     ArchiveFile(const std::string& name, size_t record_size, const Messages& messages);
 
     size_t read(char* into, size_t size) override;
-    bool ready() override;
+    bool poll_input() override;
     // At least one block, unless the file is shorter.
     std::string read_head();
 

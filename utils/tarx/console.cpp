@@ -6,22 +6,27 @@
 #include "common/io/diagnostics.h"
 
 namespace ac::tarx {
-namespace {
-
-constexpr size_t flush_size = 60 * 1024;
-
-}  // namespace
 
 Console::Console(Warnings warnings, Quoting quoting, bool lists_to_stderr)
-    : Messages(warnings, std::move(quoting)), lists_to_stderr_(lists_to_stderr) {}
+    : Messages(warnings, std::move(quoting)),
+      listing_(lists_to_stderr ? STDERR_FILENO : STDOUT_FILENO) {}
+
+// A listing that cannot be written does not stop the extraction.
+void Console::on_listing(const auto& action) {
+    try {
+        action();
+    } catch (const Error& error) {
+        if (listing_error_.empty()) listing_error_ = error.what();
+    }
+}
 
 void Console::say(Type type, std::string_view text) {
     if (type == Type::listing) {
-        if (listing_.append(text).size() >= flush_size) flush();
+        if (listing_error_.empty()) on_listing([&] { listing_.write(text); });
         return;
     }
-    flush();
-    make_way();
+    // Even with nothing to list, for the sake of the hook.
+    on_listing([&] { listing_.flush(); });
     if (type == Type::raw) {
         write_all(STDERR_FILENO, text);
     } else {
@@ -30,24 +35,14 @@ void Console::say(Type type, std::string_view text) {
     if (type == Type::error) failed_ = true;
 }
 
-void Console::make_way() {
-    if (before_printing_) before_printing_();
-}
-
-// A listing that cannot be written does not stop the extraction.
 void Console::flush() {
-    if (listing_.empty()) return;
-    make_way();
-    if (listing_error_ == 0) {
-        listing_error_ = write_all(lists_to_stderr_ ? STDERR_FILENO : STDOUT_FILENO, listing_);
-    }
-    listing_.clear();
+    if (!listing_.text().empty()) on_listing([&] { listing_.flush(); });
 }
 
 void Console::close_listing() {
     flush();
-    if (close(STDOUT_FILENO) != 0 && listing_error_ == 0) listing_error_ = errno;
-    if (listing_error_ != 0) error(with_cause("stdout: write error", listing_error_));
+    on_listing([&] { listing_.finish(); });
+    if (!listing_error_.empty()) error("stdout: " + listing_error_);
 }
 
 int Console::finish() {
@@ -57,7 +52,7 @@ int Console::finish() {
     return failure_status;
 }
 
-int Console::give_up(std::string_view why) {
+int Console::finish_after_fatal(std::string_view why) {
     error(why);
     close_listing();
     notice("Error is not recoverable: exiting now");

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "common/io/output.h"
 #include "utils/tarx/messages.h"
 
 namespace ac::tarx {
@@ -14,22 +15,20 @@ class Console : public Messages {
     void say(Type type, std::string_view text) override;
     void flush();
     // HOOK runs before anything is printed.
-    void before_printing(std::function<void()> hook) { before_printing_ = std::move(hook); }
+    void before_printing(std::function<void()> hook) { listing_.before_flush(std::move(hook)); }
 
     // Returns the exit status.
     int finish();
     // The same, after an error that ends the run.
-    int give_up(std::string_view why);
+    int finish_after_fatal(std::string_view why);
 
   private:
-    void make_way();
+    void on_listing(const auto& action);
     void close_listing();
 
-    bool lists_to_stderr_;
-    std::string listing_;
-    int listing_error_ = 0;
+    Output listing_;
+    std::string listing_error_;  // the first, after which nothing more is listed
     bool failed_ = false;
-    std::function<void()> before_printing_;
 };
 
 constexpr int failure_status = 2;

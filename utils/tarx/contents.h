@@ -14,7 +14,7 @@ namespace ac::tarx {
 void for_each_piece(const Member& member, Input& input, const auto& take) {
     // Moving a few bytes to make a piece whole costs less than a second write.
     constexpr uint64_t whole_up_to = 64 * 1024;
-    const auto pour = [&](Extent extent) {
+    const auto take_extent = [&](Extent extent) {
         while (extent.size > 0) {
             const std::string_view bytes =
                 input.peek(std::min(extent.size, whole_up_to)).substr(0, extent.size);
@@ -24,11 +24,11 @@ void for_each_piece(const Member& member, Input& input, const auto& take) {
             extent = {extent.offset + bytes.size(), extent.size - bytes.size()};
         }
     };
-    if (!member.sparse) return pour({0, member.stored});
+    if (!member.sparse) return take_extent({0, member.stored});
     for (const Extent& extent : member.extents) {
         if (extent.size > 0 && !input.skip(-input.position() % block_size))
             throw StreamError(cut_short);
-        pour(extent);
+        take_extent(extent);
     }
 }
 

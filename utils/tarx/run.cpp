@@ -1,7 +1,7 @@
 #include "utils/tarx/run.h"
 
+#include "common/fs/ops/backends.h"
 #include "utils/tarx/console.h"
-#include "utils/tarx/extract/backends.h"
 #include "utils/tarx/extract/extractor.h"
 #include "utils/tarx/interrupts.h"
 #include "utils/tarx/progress.h"
@@ -46,14 +46,14 @@ class Pass {
     void warn_of_type(const Member& member);
     void extract(const Member& member);
     void announce(uint32_t mode, std::string_view name);
-    void pulse();
-    void catch_up();
+    void tick();
+    void flush_pending();
     uint64_t bytes_read() { return stream_.used().value_or(stream_.input().position()); }
 
     const Settings& settings_;
     Console& console_;
     Stream stream_;
-    std::optional<Plan> plan_;
+    std::optional<ExtractPlan> plan_;
     Messages& messages_;
     Reader reader_;
     Selection selection_;
@@ -86,7 +86,7 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
         extractor_.emplace(
             settings.extract, *plan_, stream_.input(), targets_,
             [this](uint32_t mode, std::string_view name) { announce(mode, name); },
-            [this] { pulse(); });
+            [this] { tick(); });
         interrupts::defer();
     }
     if (settings.progress) {
@@ -95,18 +95,18 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
                           LiveLine::now());
         console_.before_printing([this] { progress_->erase(); });
     }
-    stream_.file().watch([this] { pulse(); }, [this] { catch_up(); });
+    stream_.file().watch([this] { tick(); }, [this] { flush_pending(); });
 }
 
 Messages& Pass::choose_messages(Engine& engine) {
     if (!writes_files(settings_)) return console_;
-    return plan_.emplace(engine, stream_.file().fd(), settings_.extract.old_files, console_);
+    return plan_.emplace(engine, settings_.extract.old_files, console_);
 }
 
-void Pass::pulse() {
-    if (interrupts::is_pending()) catch_up();
+void Pass::tick() {
+    if (interrupts::is_pending()) flush_pending();
     interrupts::set_idle(false);
-    if (extractor_) extractor_->keep_up();
+    if (extractor_) extractor_->finish_idle_directories();
     checkpoints_.reach(stream_.input().position());
     const LiveLine::Time now = LiveLine::now();
     if (now < next_flush_) return;
@@ -116,8 +116,8 @@ void Pass::pulse() {
 }
 
 // Whoever feeds us slowly may be waiting to see what we make of it.
-void Pass::catch_up() {
-    if (extractor_) extractor_->catch_up();
+void Pass::flush_pending() {
+    if (extractor_) extractor_->flush_pending();
     console_.flush();
     interrupts::set_idle(true);
 }
@@ -127,7 +127,7 @@ void Pass::read_all() {
         Member* member = reader_.next();
         if (member == nullptr) break;
         members_++;
-        pulse();
+        tick();
         handle(*member);
     }
     stream_.finish(messages_);
@@ -138,7 +138,7 @@ void Pass::handle(Member& member) {
     if (!steps) return;
     if (member.exceeded != nullptr) return messages_.error(explain_refusal(member, messages_));
     if (extractor_) {
-        extractor_->aim(*steps);
+        extractor_->set_target(*steps);
     } else if (*steps > 0) {
         targets_.open(*steps);
         if (targets_.is_crowded()) targets_.close_all_but(*steps);
@@ -200,7 +200,7 @@ void Pass::extract(const Member& member) {
             reader_.note_extracted();
         } else if (member.kind == Kind::file) {
             console_.flush();
-            write_to_stdout(member, stream_.input(), messages_, [this] { pulse(); });
+            write_to_stdout(member, stream_.input(), messages_, [this] { tick(); });
         }
     } catch (const StreamError& error) {
         throw Error(messages_.about(member.name, error.what()));
@@ -209,16 +209,16 @@ void Pass::extract(const Member& member) {
 
 void Pass::complete() {
     // The signal may have ended the program that feeds us, too, and that is no damage to report.
-    if (interrupts::is_pending()) catch_up();
+    if (interrupts::is_pending()) flush_pending();
     interrupts::set_idle(false);
     if (extractor_) extractor_->finish();
-    catch_up();
+    flush_pending();
 }
 
 void Pass::report() {
     checkpoints_.finish(stream_.input().position(), settings_.totals);
     selection_.finish();
-    catch_up();
+    flush_pending();
     if (progress_) progress_->finish(LiveLine::now(), bytes_read());
 }
 
@@ -227,7 +227,7 @@ void Pass::report() {
 int run(const Settings& settings) {
     RunOptions options = settings.run;
     options.may_be_small = !writes_files(settings);
-    Engine engine(options, {&unpack_backends});
+    Engine engine(options, {&fs::unpack_backends});
     Console console(settings.warnings, settings.quoting, settings.to_stdout);
     std::optional<Pass> pass;
     int status = 0;
@@ -238,7 +238,7 @@ int run(const Settings& settings) {
         status = console.finish();
     } catch (const Error& error) {
         if (pass) pass->complete();
-        status = console.give_up(error.what());
+        status = console.finish_after_fatal(error.what());
     } catch (const std::bad_alloc&) {
         if (pass) pass->complete();
         throw;

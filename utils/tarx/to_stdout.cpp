@@ -8,13 +8,13 @@
 namespace ac::tarx {
 
 void write_to_stdout(const Member& member, Input& input, Messages& messages,
-                     const std::function<void()>& pulse) {
+                     const std::function<void()>& tick) {
     uint64_t written = 0;
     int error = 0;
     const auto put = [&](std::string_view bytes) {
         if (error == 0) error = write_all(STDOUT_FILENO, bytes);
         written += bytes.size();
-        pulse();
+        tick();
     };
     const auto pad_to = [&](uint64_t offset) {
         static const std::string zeros(64 * 1024, '\0');

@@ -8,9 +8,9 @@
 
 namespace ac::tarx {
 
-// For -O: a regular member's contents, with zeros for its holes. Calls PULSE after each piece.
+// For -O: a regular member's contents, with zeros for its holes. Calls TICK after each piece.
 // Throws StreamError.
 void write_to_stdout(const Member& member, Input& input, Messages& messages,
-                     const std::function<void()>& pulse);
+                     const std::function<void()>& tick);
 
 }  // namespace ac::tarx

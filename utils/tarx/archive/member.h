@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/fs/extended_attribute.h"
+
 namespace ac::tarx {
 
 // What extraction makes of a member.
@@ -27,11 +29,6 @@ enum class Kind {
 struct Extent {
     uint64_t offset;
     uint64_t size;
-};
-
-struct ExtendedAttribute {
-    std::string name;
-    std::string value;
 };
 
 // The slash of "/" does not count.
@@ -67,7 +64,7 @@ struct Member {
     bool sparse = false;
     std::vector<Extent> extents;
 
-    std::vector<ExtendedAttribute> attributes;
+    std::vector<fs::ExtendedAttribute> attributes;
     std::optional<std::string> access_acl;  // as text
     std::optional<std::string> default_acl;
     std::optional<std::string> security_context;

@@ -72,8 +72,8 @@ const auto* find_keyword(const auto& table, std::string_view key) {
 // Returns whether the keyword is one of the tables'. With KEEP_FIRST a repeat changes nothing.
 bool store(const PaxRecord& record, PaxValues& values, bool keep_first, Messages& messages) {
     const auto find = [&](const auto& table) { return find_keyword(table, record.key); };
-    const auto set = [&](auto place, const auto& value) {
-        if (place && value && !(keep_first && values.*place)) values.*place = value;
+    const auto set = [&](auto field, const auto& value) {
+        if (field && value && !(keep_first && values.*field)) values.*field = value;
         return true;
     };
     if (const auto* time = find(time_keywords)) return set(time->value, record.time(messages));
@@ -118,10 +118,10 @@ class MapRecords {
             }
         } else if (record.key == "GNU.sparse.offset") {
             const auto offset = record.number(number_type::offset, messages_);
-            if (offset && has_room(record)) offset_ = *offset;
+            if (offset && check_room(record)) offset_ = *offset;
         } else if (record.key == "GNU.sparse.numbytes") {
             const auto size = record.number(number_type::offset, messages_);
-            if (size && has_room(record)) add_extent(member_, {std::exchange(offset_, 0), *size});
+            if (size && check_room(record)) add_extent(member_, {std::exchange(offset_, 0), *size});
         } else if (record.key == "GNU.sparse.map") {
             store_list(record.key, before_nul(record.value));
         } else {
@@ -131,7 +131,7 @@ class MapRecords {
     }
 
   private:
-    bool has_room(const PaxRecord& record) {
+    bool check_room(const PaxRecord& record) {
         if (member_.extents.size() < announced_) return true;
         record.reject("excess", messages_);
         return false;
@@ -148,7 +148,7 @@ class MapRecords {
             const PaxRecord item{key, list.substr(0, list.find_first_not_of("0123456789"))};
             if (item.value.empty()) return PaxRecord{key, list}.reject("invalid", messages_);
             const auto number = item.number(number_type::offset, messages_);
-            if (!number || (is_size && !has_room(item))) return;
+            if (!number || (is_size && !check_room(item))) return;
             if (is_size) add_extent(member_, {offset, *number});
             offset = *number;
 
@@ -169,8 +169,8 @@ class MapRecords {
 }  // namespace
 
 void PaxValues::apply(Member& member) const {
-    const auto set = [](auto& place, const auto& value) {
-        if (value) place = *value;
+    const auto set = [](auto& field, const auto& value) {
+        if (value) field = *value;
     };
     if (has_long_name) member.exceeded = &name_limit;
     set(member.name, sparse_name ? sparse_name : name);

@@ -48,7 +48,8 @@ long nanoseconds(std::string_view digits, bool up) {
     return total;
 }
 
-bool in_range(const PaxRecord& record, __int128 value, const NumberType& type, Messages& messages) {
+bool check_range(const PaxRecord& record, __int128 value, const NumberType& type,
+                 Messages& messages) {
     if (value >= type.min && value <= type.max) return true;
     messages.error(fmt::format("Extended header {}={} is out of range {}..{}", record.key,
                                excerpt(record.value), type.min, type.max));
@@ -105,7 +106,7 @@ std::optional<uint64_t> PaxRecord::number(const NumberType& type, Messages& mess
         reject("invalid", messages);
         return std::nullopt;
     }
-    if (!in_range(*this, number.value, type, messages)) return std::nullopt;
+    if (!check_range(*this, number.value, type, messages)) return std::nullopt;
     return static_cast<uint64_t>(number.value);
 }
 
@@ -124,7 +125,7 @@ std::optional<timespec> PaxRecord::time(Messages& messages) const {
         --seconds.value;
         fraction = nanoseconds_per_second - fraction;
     }
-    if (!in_range(*this, seconds.value, number_type::time, messages)) return std::nullopt;
+    if (!check_range(*this, seconds.value, number_type::time, messages)) return std::nullopt;
     return timespec{static_cast<time_t>(seconds.value), fraction};
 }
 

@@ -37,7 +37,7 @@ class Feed {
         ended_ = got == 0;
         return !ended_;
     }
-    bool can_fill_at_once() { return ended_ || raw_.ready(); }
+    bool poll_input() { return ended_ || raw_.poll_input(); }
 
     // Waits for the next COUNT bytes, which are few. Returns fewer only at the end.
     std::string_view peek(size_t count) {

@@ -134,7 +134,7 @@ class FedFilter final : public Source {
     }
 
     size_t read(char* into, size_t size) override {
-        while (input_ && !has_output()) pass_input();
+        while (input_ && !wait_for_output()) pass_input();
         return filter_->read(into, size);
     }
 
@@ -145,10 +145,10 @@ class FedFilter final : public Source {
     // we wait for input.
     static constexpr int patience_ms = 50;
 
-    bool has_output() {
+    bool wait_for_output() {
         const bool fed = feed_.size() > 0;
         pollfd watched[] = {{filter_->output(), POLLIN}, {fed ? input_.get() : -1, POLLOUT}};
-        const int idle_ms = fed || feed_.can_fill_at_once() ? 0 : patience_ms;
+        const int idle_ms = fed || feed_.poll_input() ? 0 : patience_ms;
         uninterrupted([&] { return poll(watched, 2, fed ? -1 : idle_ms); });
         return watched[0].revents != 0;
     }

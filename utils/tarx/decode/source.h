@@ -27,7 +27,7 @@ class Source {
 
     // False if read would have to wait, as on an empty pipe. A decoder that has work under way
     // reads ahead only while this holds.
-    virtual bool ready() { return true; }
+    virtual bool poll_input() { return true; }
 
     // Called once the archive's end marker has been read. Throws StreamError if the rest of the
     // stream is not in order.

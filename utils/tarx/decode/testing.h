@@ -20,12 +20,12 @@ class Pieces : public Source {
         : bytes_(bytes), piece_(piece) {}
 
     size_t read(char* into, size_t size) override {
-        if (!ready()) throw Stalled{};
+        if (!poll_input()) throw Stalled{};
         const size_t count = bytes_.copy(into, std::min(size, piece_));
         bytes_.remove_prefix(count);
         return count;
     }
-    bool ready() override { return !stalls_at_end || !bytes_.empty(); }
+    bool poll_input() override { return !stalls_at_end || !bytes_.empty(); }
 
     bool stalls_at_end = false;
 

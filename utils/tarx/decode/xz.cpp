@@ -78,7 +78,7 @@ class Xz final : public Liblzma {
     }
 
     bool fill_without_waiting(size_t size) {
-        while (feed_.size() < size && feed_.can_fill_at_once() && feed_.fill()) continue;
+        while (feed_.size() < size && feed_.poll_input() && feed_.fill()) continue;
         return feed_.size() >= size;
     }
 

@@ -12,13 +12,13 @@ namespace ac::tarx {
 namespace {
 
 // Null unless directories are to be emptied.
-using Recursion = const std::function<void(const Place&)>*;
+using Recursion = const std::function<void(const fs::AnchoredPath&)>*;
 
-int remove_at(int directory, const Place& place, Recursion recursion);
+int remove_at(int directory, const fs::AnchoredPath& at, Recursion recursion);
 
 // NOLINTNEXTLINE(misc-no-recursion): each level holds a descriptor, which bounds the depth
-int empty_directory(int parent, const char* leaf, const Place& place, Recursion recursion) {
-    (*recursion)(place);
+int empty_directory(int parent, const char* leaf, const fs::AnchoredPath& at, Recursion recursion) {
+    (*recursion)(at);
     UniqueFd fd(openat(parent, leaf, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
     const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
     if (!stream) return errno;
@@ -26,30 +26,30 @@ int empty_directory(int parent, const char* leaf, const Place& place, Recursion 
     while (const dirent* entry = readdir(stream.get())) {
         const std::string_view name = entry->d_name;
         if (name == "." || name == "..") continue;
-        if (const int error = remove_at(directory, place / name, recursion)) return error;
+        if (const int error = remove_at(directory, at / name, recursion)) return error;
     }
     return 0;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-int remove_at(int directory, const Place& place, Recursion recursion) {
-    const char* leaf = place.leaf();
+int remove_at(int directory, const fs::AnchoredPath& at, Recursion recursion) {
+    const char* leaf = at.leaf();
     if (unlinkat(directory, leaf, 0) == 0 || errno == ENOENT) return 0;
     if (errno != EISDIR) return errno;
     if (unlinkat(directory, leaf, AT_REMOVEDIR) == 0) return 0;
     if (recursion == nullptr || (errno != ENOTEMPTY && errno != EEXIST)) return errno;
-    if (const int error = empty_directory(directory, leaf, place, recursion)) return error;
+    if (const int error = empty_directory(directory, leaf, at, recursion)) return error;
     return unlinkat(directory, leaf, AT_REMOVEDIR) == 0 ? 0 : errno;
 }
 
-UniqueFd open_directory(const Place& place) {
-    return UniqueFd(ac_native_open_beneath(place.anchor, place.c_str()));
+UniqueFd open_directory(const fs::AnchoredPath& at) {
+    return UniqueFd(ac_native_open_beneath(at.anchor, at.c_str()));
 }
 
 }  // namespace
 
-int remove_now(const Place& directory, const std::string& leaf, bool recursive,
-               const std::function<void(const Place&)>& before_emptying) {
+int remove_now(const fs::AnchoredPath& directory, const std::string& leaf, bool recursive,
+               const std::function<void(const fs::AnchoredPath&)>& before_emptying) {
     const UniqueFd fd = open_directory(directory);
     if (!fd) return errno;
     const Recursion recursion = recursive ? &before_emptying : nullptr;
@@ -57,13 +57,13 @@ int remove_now(const Place& directory, const std::string& leaf, bool recursive,
     return remove_at(fd.get(), directory / leaf, recursion);
 }
 
-int change_mode_now(const Place& place, uint32_t mode) {
-    const UniqueFd fd = open_directory(place.parent());
-    return fd && ac_native_lchmodat(fd.get(), place.leaf(), mode & ALLPERMS) == 0 ? 0 : errno;
+int change_mode_now(const fs::AnchoredPath& at, uint32_t mode) {
+    const UniqueFd fd = open_directory(at.parent());
+    return fd && ac_native_lchmodat(fd.get(), at.leaf(), mode & ALLPERMS) == 0 ? 0 : errno;
 }
 
-int set_attribute_now(const Place& directory, const std::string& leaf,
-                      const ExtendedAttribute& attribute) {
+int set_attribute_now(const fs::AnchoredPath& directory, const std::string& leaf,
+                      const fs::ExtendedAttribute& attribute) {
     const UniqueFd fd = open_directory(directory);
     if (!fd) return errno;
     const std::string path = "/proc/self/fd/" + std::to_string(fd.get()) + "/" + leaf;
@@ -71,14 +71,14 @@ int set_attribute_now(const Place& directory, const std::string& leaf,
     return lsetxattr(path.c_str(), name.c_str(), value.data(), value.size(), 0) == 0 ? 0 : errno;
 }
 
-UniqueFd open_to_read(const Place& directory) {
+UniqueFd open_to_read(const fs::AnchoredPath& directory) {
     const UniqueFd fd = open_directory(directory);
     return UniqueFd(fd ? openat(fd.get(), ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1);
 }
 
-bool is_directory_now(const Place& place) { return static_cast<bool>(open_directory(place)); }
+bool is_directory_now(const fs::AnchoredPath& at) { return static_cast<bool>(open_directory(at)); }
 
-std::string get_attribute_now(const Place& directory, const char* name) {
+std::string get_attribute_now(const fs::AnchoredPath& directory, const char* name) {
     const UniqueFd fd = open_to_read(directory);
     std::string value(std::max<ssize_t>(fgetxattr(fd.get(), name, nullptr, 0), 0), '\0');
     value.resize(std::max<ssize_t>(fgetxattr(fd.get(), name, value.data(), value.size()), 0));

@@ -6,26 +6,26 @@
 
 #include <functional>
 
+#include "common/fs/ops/anchored_path.h"
 #include "common/io/descriptors.h"
 #include "utils/tarx/archive/member.h"
-#include "utils/tarx/extract/place.h"
 
 namespace ac::tarx {
 
 // The leaf "." is only emptied, if RECURSIVE. Each directory goes to BEFORE_EMPTYING first.
-int remove_now(const Place& directory, const std::string& leaf, bool recursive,
-               const std::function<void(const Place&)>& before_emptying);
+int remove_now(const fs::AnchoredPath& directory, const std::string& leaf, bool recursive,
+               const std::function<void(const fs::AnchoredPath&)>& before_emptying);
 
-int change_mode_now(const Place& place, uint32_t mode);
+int change_mode_now(const fs::AnchoredPath& at, uint32_t mode);
 
 // For a member that cannot be opened.
-int set_attribute_now(const Place& directory, const std::string& leaf,
-                      const ExtendedAttribute& attribute);
+int set_attribute_now(const fs::AnchoredPath& directory, const std::string& leaf,
+                      const fs::ExtendedAttribute& attribute);
 
 // These three return no errno.
-UniqueFd open_to_read(const Place& directory);
-bool is_directory_now(const Place& place);
+UniqueFd open_to_read(const fs::AnchoredPath& directory);
+bool is_directory_now(const fs::AnchoredPath& at);
 // Empty if it has none.
-std::string get_attribute_now(const Place& directory, const char* name);
+std::string get_attribute_now(const fs::AnchoredPath& directory, const char* name);
 
 }  // namespace ac::tarx

@@ -24,14 +24,14 @@ class Forwarder : public Messages {
     std::function<void(Type, std::string_view)> to_;
 };
 
-bool is_acl(const ExtendedAttribute& attribute) {
+bool is_acl(const fs::ExtendedAttribute& attribute) {
     return attribute.name == access_acl_name || attribute.name == default_acl_name;
 }
 
 // Whether the finished directory could keep its members out, let strangers in among them, or hand
 // them another group or ACL.
 bool must_reopen(const DirectoryRecord& record) {
-    const Metadata& metadata = record.metadata;
+    const fs::Metadata& metadata = record.metadata;
     const uint32_t mode = metadata.mode.value_or(record.working_mode);
     const uint32_t bearing = S_IRWXU | S_IWGRP | S_IWOTH | S_ISGID;
     const unpack_owner owner = metadata.owner.value_or(record.working_owner);
@@ -41,7 +41,7 @@ bool must_reopen(const DirectoryRecord& record) {
 
 }  // namespace
 
-Directories::Directories(Plan& plan, Tree& tree)
+Directories::Directories(ExtractPlan& plan, Tree& tree)
     : plan_(plan),
       tree_(tree),
       script_(plan),
@@ -58,7 +58,7 @@ std::optional<DirectoryRecord> Directories::find(const Node& node) const {
 }
 
 void Directories::use(Node& node) {
-    const uint64_t member = plan_.member_number();
+    const uint64_t member = plan_.item_number();
     chain_.clear();
     for (Node* one = &node; one != nullptr && one->last_use != member; one = one->parent) {
         chain_.push_back(one);
@@ -79,7 +79,7 @@ void Directories::use(Node& node) {
         if (!record) continue;
         one.mode = record->working_mode;
         one.owner = record->working_owner;
-        if (!active_.contains(path) && must_reopen(*record)) reopen(tree_.place_of(one), *record);
+        if (!active_.contains(path) && must_reopen(*record)) reopen(tree_.path_of(one), *record);
         one.active = activate(std::move(path), tree_.anchor_of(one), one.path_size);
     }
 }
@@ -91,7 +91,7 @@ std::weak_ptr<ActiveDirectory> Directories::activate(std::string path, int ancho
         entry->second = std::make_shared<ActiveDirectory>();
         active_bytes_ += bytes_per_active + entry->first.size();
     }
-    *entry->second = {anchor, path_size, plan_.member_number()};
+    *entry->second = {anchor, path_size, plan_.item_number()};
     return entry->second;
 }
 
@@ -101,23 +101,25 @@ void Directories::deactivate(Active::iterator directory) {
 }
 
 // If this fails, so does the member that needed it, and that is what the user hears of.
-void Directories::reopen(const Place& place, const DirectoryRecord& record) {
-    Metadata working = {.mode = record.working_mode & ALLPERMS, .attributes = record.working_acls};
+void Directories::reopen(const fs::AnchoredPath& at, const DirectoryRecord& record) {
+    fs::Metadata working = {.mode = record.working_mode & ALLPERMS,
+                            .attributes = record.working_acls};
     if (record.metadata.owner) working.owner = record.working_owner;
     bool is_closed_to_us = false;
     const auto note_failure = [&](const unpack_op& op, std::string_view) {
         if (op.code == UNPACK_OPEN_DIRECTORY && op.result == -EACCES) is_closed_to_us = true;
     };
-    script_.change(place, true, working, note_failure);
+    script_.change(at, true, working, note_failure);
     script_.run();
     if (!is_closed_to_us) return;
-    script_.change(place, false, working, note_failure);
-    script_.change(place, true, working, note_failure);
+    script_.change(at, false, working, note_failure);
+    script_.change(at, true, working, note_failure);
     script_.run();
 }
 
-Found Directories::make(Node& parent, std::string_view leaf, uint32_t mode, std::string_view name) {
-    const Found made = tree_.make_directory(parent, leaf, mode, name);
+LookupResult Directories::make(Node& parent, std::string_view leaf, uint32_t mode,
+                               std::string_view name) {
+    const LookupResult made = tree_.make_directory(parent, leaf, mode, name);
     if (made.node == nullptr) return made;
     forget(tree_.absolute_path(*made.node));
     made.node->has_record = false;
@@ -131,7 +133,7 @@ void Directories::supersede(const Node& node, DirectoryRecord earlier) {
     std::erase_if(earlier.metadata.attributes, is_acl);
     if (earlier.metadata.attributes.empty()) return;
     plan_.drain();
-    script_.change(tree_.place_of(node), true, {.attributes = earlier.metadata.attributes},
+    script_.change(tree_.path_of(node), true, {.attributes = earlier.metadata.attributes},
                    [](const unpack_op&, std::string_view) {});
     script_.run();
 }
@@ -158,14 +160,15 @@ void Directories::forget(const std::string& path) {
 int Directories::remove(Node& parent, std::string_view leaf, bool recursive) {
     plan_.drain();
     tree_.forget(parent, leaf);
-    const Place directory = tree_.place_of(parent);
-    const int error = remove_now(directory, std::string(leaf), recursive, [&](const Place& place) {
-        const std::string path = tree_.absolute_path(place);
-        const std::optional<DirectoryRecord> record = load(path);
-        if (!record || active_.contains(path)) return;
-        reopen(place, *record);
-        activate(path, place.anchor, place.path.size());
-    });
+    const fs::AnchoredPath directory = tree_.path_of(parent);
+    const int error =
+        remove_now(directory, std::string(leaf), recursive, [&](const fs::AnchoredPath& at) {
+            const std::string path = tree_.absolute_path(at);
+            const std::optional<DirectoryRecord> record = load(path);
+            if (!record || active_.contains(path)) return;
+            reopen(at, *record);
+            activate(path, at.anchor, at.path.size());
+        });
     if (error == 0 && leaf != ".") forget(tree_.absolute_path(directory / leaf));
     return error;
 }
@@ -173,7 +176,7 @@ int Directories::remove(Node& parent, std::string_view leaf, bool recursive) {
 void Directories::finish_idle() {
     // Members that change nothing fill no batch.
     if (active_bytes_ > max_active_bytes) plan_.drain();
-    const uint64_t member = plan_.first_pending_member();
+    const uint64_t member = plan_.first_pending_item();
     if (std::exchange(swept_before_, member) != member) finish_used_before(member);
 }
 
@@ -198,13 +201,13 @@ void Directories::finish_used_before(uint64_t member) {
 }
 
 void Directories::finish(const std::string& path, const ActiveDirectory& directory) {
-    const Place place = {directory.anchor, path.substr(path.size() - directory.path_size)};
+    const fs::AnchoredPath at = {directory.anchor, path.substr(path.size() - directory.path_size)};
     DirectoryRecord record = *load(path);
     // Opening it would show whether a later member has taken its place.
-    if (!record.can_open && !is_directory_now(place)) return;
+    if (!record.can_open && !is_directory_now(at)) return;
     if (record.working_acls.empty() && std::ranges::any_of(record.metadata.attributes, is_acl)) {
         for (const char* name : {access_acl_name, default_acl_name}) {
-            const std::string value = get_attribute_now(place, name);
+            const std::string value = get_attribute_now(at, name);
             record.working_acls.push_back({name, value.empty() ? empty_acl() : value});
         }
         records_.put(path, record.encode());
@@ -212,9 +215,9 @@ void Directories::finish(const std::string& path, const ActiveDirectory& directo
     const auto on_failure = [this, serial = record.serial, name = std::move(record.name)](
                                 const unpack_op& op, std::string_view attribute) {
         Forwarder held(plan_, [&](auto type, auto text) { hold_message(serial, type, text); });
-        report_failure(op, attribute, {name}, OldFiles::replace, held);
+        report_failure({op, attribute, {name}}, OldFiles::replace, held);
     };
-    script_.change(place, record.can_open, record.metadata, on_failure);
+    script_.change(at, record.can_open, record.metadata, on_failure);
 }
 
 // Each is its type, its text and a NUL.

@@ -7,8 +7,8 @@
 // finished again later. The result is that of setting everything at the end, in any order.
 #pragma once
 
+#include "common/fs/ops/metadata_script.h"
 #include "utils/tarx/extract/directory_record.h"
-#include "utils/tarx/extract/metadata_script.h"
 #include "utils/tarx/extract/spill_map.h"
 #include "utils/tarx/extract/tree.h"
 
@@ -22,13 +22,13 @@ struct ActiveDirectory {
 
 class Directories {
   public:
-    Directories(Plan& plan, Tree& tree);
+    Directories(ExtractPlan& plan, Tree& tree);
 
     // Says that the member in hand looks into NODE or changes it, which may be any directory.
     void use(Node& node);
 
     // As Tree::make_directory does.
-    Found make(Node& parent, std::string_view leaf, uint32_t mode, std::string_view name);
+    LookupResult make(Node& parent, std::string_view leaf, uint32_t mode, std::string_view name);
 
     // These are for a directory that is in use. A record replaces an earlier one.
     std::optional<DirectoryRecord> find(const Node& node) const;
@@ -52,7 +52,7 @@ class Directories {
     std::optional<DirectoryRecord> load(const std::string& path) const;
     std::weak_ptr<ActiveDirectory> activate(std::string path, int anchor, size_t path_size);
     void deactivate(Active::iterator directory);
-    void reopen(const Place& place, const DirectoryRecord& record);
+    void reopen(const fs::AnchoredPath& at, const DirectoryRecord& record);
     void supersede(const Node& node, DirectoryRecord earlier);
     void finish_used_before(uint64_t member);
     void finish(const std::string& path, const ActiveDirectory& directory);
@@ -60,9 +60,9 @@ class Directories {
     void store_messages();
     void drop_messages(uint64_t serial);
 
-    Plan& plan_;
+    ExtractPlan& plan_;
     Tree& tree_;
-    MetadataScript script_;
+    fs::MetadataScript script_;
     SpillMap records_;   // by absolute path
     SpillMap messages_;  // by serial
     uint64_t serials_ = 0;

@@ -15,7 +15,7 @@ class Encoder {
         value(text.size());
         bytes += text;
     }
-    void value(const ExtendedAttribute& attribute) {
+    void value(const fs::ExtendedAttribute& attribute) {
         value(attribute.name);
         value(attribute.value);
     }
@@ -41,7 +41,7 @@ class Decoder {
         take(sizeof plain).copy(reinterpret_cast<char*>(&plain), sizeof plain);
     }
     void value(std::string& text) { text = take(next<size_t>()); }
-    void value(ExtendedAttribute& attribute) {
+    void value(fs::ExtendedAttribute& attribute) {
         value(attribute.name);
         value(attribute.value);
     }

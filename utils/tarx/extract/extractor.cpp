@@ -19,19 +19,19 @@ uint32_t type_of(Kind kind) {
 
 }  // namespace
 
-Extractor::Extractor(const ExtractSettings& settings, Plan& plan, Input& input, Targets& targets,
-                     Resolver::Announce announce, std::function<void()> pulse)
+Extractor::Extractor(const ExtractSettings& settings, ExtractPlan& plan, Input& input,
+                     Targets& targets, Resolver::Announce announce, std::function<void()> tick)
     : settings_(settings),
       plan_(plan),
       input_(input),
       targets_(targets),
-      pulse_(std::move(pulse)),
+      tick_(std::move(tick)),
       rules_(settings, plan),
       tree_(plan, rules_.umask_in_force()),
       directories_(plan, tree_),
       resolver_(tree_, directories_, settings, rules_.parent_mode(), std::move(announce)) {}
 
-void Extractor::aim(size_t steps) {
+void Extractor::set_target(size_t steps) {
     if (steps_ == steps && !tree_.is_too_large()) return;
     // One target may lie in another, or be a member.
     plan_.drain();
@@ -41,18 +41,18 @@ void Extractor::aim(size_t steps) {
         directories_.finish_all();
         targets_.close_all_but(steps);
     }
-    tree_.aim(target);
+    tree_.set_target(target);
     steps_ = steps;
 }
 
 // The way to the next target may pass directories that are finished, and closed to us.
 void Extractor::leave_target_for(size_t steps) {
-    plan_.next_member();
+    plan_.next_item();
     const std::string path = targets_.path(steps) + "/.";
     resolver_.find(path.starts_with('/') ? path : working_directory().value_or("") + "/" + path);
 }
 
-void Extractor::catch_up() {
+void Extractor::flush_pending() {
     plan_.drain();
     directories_.finish_idle();
 }
@@ -69,7 +69,7 @@ void Extractor::fail(const Member& member, int error) {
 }
 
 void Extractor::extract(const Member& member) {
-    plan_.next_member();
+    plan_.next_item();
     directories_.use(tree_.target());
     const bool is_link = member.kind == Kind::symlink || member.kind == Kind::hard_link;
     if (is_link && member.link.size() >= PATH_MAX) return fail(member, ENAMETOOLONG);
@@ -78,21 +78,22 @@ void Extractor::extract(const Member& member) {
         const int error = resolver_.find(member.link).error;
         if (error != 0 && error != ENOENT) return fail(member, error);
     }
-    const Spot spot = resolver_.make_way(member.name);
-    if (spot.directory == nullptr) return cannot_reach(member, spot.error);
-    if (!clear_way(member, spot)) return;
-    if (member.kind == Kind::directory) return directory(member, spot);
+    const ResolvedName resolved = resolver_.find_making_parents(member.name);
+    if (resolved.directory == nullptr) return cannot_reach(member, resolved.error);
+    if (!handle_old_file(member, resolved)) return;
+    if (member.kind == Kind::directory) return directory(member, resolved);
 
-    const bool meets_directory = spot.directory->has_directory(spot.leaf);
+    const bool meets_directory = resolved.directory->has_directory(resolved.leaf);
     switch (member.kind) {
-        case Kind::file: file(member, spot); break;
-        case Kind::hard_link: hard_link(member, spot); break;
-        default: special(member, spot);
+        case Kind::file: file(member, resolved); break;
+        case Kind::hard_link: hard_link(member, resolved); break;
+        default: special(member, resolved);
     }
     struct statx now{};
     if (meets_directory &&
-        (tree_.status(*spot.directory, spot.leaf, now) != 0 || !S_ISDIR(now.stx_mode))) {
-        directories_.forget(tree_.absolute_path(tree_.place_of(*spot.directory) / spot.leaf));
+        (tree_.stat(*resolved.directory, resolved.leaf, now) != 0 || !S_ISDIR(now.stx_mode))) {
+        directories_.forget(
+            tree_.absolute_path(tree_.path_of(*resolved.directory) / resolved.leaf));
     }
 }
 
@@ -110,15 +111,15 @@ void Extractor::keep_newer(const Member& member) {
 }
 
 // Returns whether to go on with the member.
-bool Extractor::clear_way(const Member& member, const Spot& spot) {
+bool Extractor::handle_old_file(const Member& member, const ResolvedName& resolved) {
     const OldFiles policy = settings_.old_files;
     if (policy != OldFiles::unlink_first && policy != OldFiles::keep_newer) return true;
     struct statx old{};
-    int failure = tree_.status(*spot.directory, spot.leaf, old);
+    int failure = tree_.stat(*resolved.directory, resolved.leaf, old);
     // With -h, the age that counts is that of a symlink's target.
     if (failure == 0 && S_ISLNK(old.stx_mode) && policy == OldFiles::keep_newer &&
         settings_.dereference) {
-        failure = tree_.followed_status(*spot.directory, spot.leaf, old);
+        failure = tree_.stat_followed(*resolved.directory, resolved.leaf, old);
     }
     if (failure != 0) {
         if (failure == ENOENT || policy == OldFiles::unlink_first) return true;
@@ -128,7 +129,7 @@ bool Extractor::clear_way(const Member& member, const Spot& spot) {
 
     if (policy == OldFiles::unlink_first) {
         const int error =
-            directories_.remove(*spot.directory, spot.leaf, settings_.recursive_unlink);
+            directories_.remove(*resolved.directory, resolved.leaf, settings_.recursive_unlink);
         if (error != 0) plan_.error(plan_.about(member.name, with_cause("Cannot unlink", error)));
         return error == 0;
     }
@@ -146,42 +147,43 @@ uint16_t Extractor::replace_flag() const {
     return policy == OldFiles::keep || policy == OldFiles::skip ? 0 : UNPACK_REPLACE;
 }
 
-void Extractor::end_member(const Member& member, const Metadata& metadata, bool is_open) {
-    add_metadata(metadata, is_open, plan_);
+void Extractor::end_member(const Member& member, const fs::Metadata& metadata, bool is_open) {
+    fs::add_metadata(metadata, is_open, plan_);
     plan_.end();
     check_time(metadata, member.name, plan_);
 }
 
-void Extractor::file(const Member& member, Spot spot) {
+void Extractor::file(const Member& member, ResolvedName resolved) {
     struct statx old{};
     if (settings_.old_files == OldFiles::overwrite) {
-        if (settings_.dereference) spot = resolver_.find_through_link(member.name);
-        if (spot.directory == nullptr) return fail(member, spot.error);
-        if (tree_.settled_status(*spot.directory, spot.leaf, old) != 0) old = {};
+        if (settings_.dereference) resolved = resolver_.find_through_link(member.name);
+        if (resolved.directory == nullptr) return fail(member, resolved.error);
+        if (tree_.stat_settled(*resolved.directory, resolved.leaf, old) != 0) old = {};
         if (S_ISDIR(old.stx_mode)) return fail(member, EISDIR);
     }
     auto [mode, metadata] =
         S_ISREG(old.stx_mode)
             ? MetadataRules::Creation{S_IRUSR | S_IWUSR,
                                       rules_.for_existing(member, old.stx_mode, false, true)}
-            : rules_.for_new(member, spot.directory->plain);
+            : rules_.for_new(member, resolved.directory->plain);
     const uint16_t flags = S_ISREG(old.stx_mode) ? uint16_t{UNPACK_OVERWRITE} : replace_flag();
 
-    tree_.give_up(*spot.directory, spot.leaf);
-    plan_.begin(tree_.site_of(*spot.directory, spot.leaf),
+    tree_.invalidate(*resolved.directory, resolved.leaf);
+    plan_.begin(tree_.planned_name(*resolved.directory, resolved.leaf),
                 {.code = UNPACK_CREATE, .flags = flags, .mode = mode}, {member.name});
-    fill(member, input_, plan_, pulse_);
+    fill(member, input_, plan_, tick_);
     end_member(member, metadata, true);
 }
 
+// Returns whether the two are one file, once the work that is pending on them is done.
 // To replace a file with a link to itself could lose it. Inode numbers alone do not tell.
-bool Extractor::is_one_file(const Spot& one, const Spot& other) {
+bool Extractor::stat_and_compare(const ResolvedName& one, const ResolvedName& other) {
     struct statx first{};
     struct statx second{};
     // The first may change with what is pending on the second.
-    if (tree_.status(*one.directory, one.leaf, first) != 0 ||
-        tree_.status(*other.directory, other.leaf, second) != 0 ||
-        tree_.status(*one.directory, one.leaf, first) != 0) {
+    if (tree_.stat(*one.directory, one.leaf, first) != 0 ||
+        tree_.stat(*other.directory, other.leaf, second) != 0 ||
+        tree_.stat(*one.directory, one.leaf, first) != 0) {
         return false;
     }
     if (one.directory == other.directory && one.leaf == other.leaf) return true;
@@ -190,56 +192,60 @@ bool Extractor::is_one_file(const Spot& one, const Spot& other) {
                           status.stx_mtime.tv_sec, status.stx_mtime.tv_nsec);
     };
     const bool may_be_one = first.stx_nlink > 1 || one.directory->mount != other.directory->mount ||
-                            tree_.site_of(*one.directory, one.leaf).key ==
-                                tree_.site_of(*other.directory, other.leaf).key;
+                            tree_.planned_name(*one.directory, one.leaf).key ==
+                                tree_.planned_name(*other.directory, other.leaf).key;
     return may_be_one && is_same_file(first, second) && traits(first) == traits(second);
 }
 
-void Extractor::hard_link(const Member& member, const Spot& spot) {
-    const Spot source = resolver_.find(member.link);
+void Extractor::hard_link(const Member& member, const ResolvedName& resolved) {
+    const ResolvedName source = resolver_.find(member.link);
     if (source.directory == nullptr) return fail(member, source.error);
-    const Place source_directory = tree_.place_of(*source.directory);
-    const Site from = {source_directory, source.leaf,
-                       tree_.site_of(*source.directory, source.leaf).key};
+    const fs::AnchoredPath source_directory = tree_.path_of(*source.directory);
+    const fs::PlannedName from = {source_directory, source.leaf,
+                                  tree_.planned_name(*source.directory, source.leaf).key};
 
-    if (is_one_file(spot, source)) return;
-    tree_.give_up(*spot.directory, spot.leaf);
-    plan_.begin(tree_.site_of(*spot.directory, spot.leaf),
-                {.code = UNPACK_LINK, .flags = replace_flag()}, {member.name, member.link}, &from);
-    // A second name for a symlink plants it as surely as making one does.
+    if (stat_and_compare(resolved, source)) return;
+    tree_.invalidate(*resolved.directory, resolved.leaf);
+    plan_.begin_hard_link(tree_.planned_name(*resolved.directory, resolved.leaf), from,
+                          replace_flag(), {member.name, member.link});
+    // A second name for a symlink counts as a symlink that this run has made.
     plan_.add({.code = UNPACK_GET_TYPE});
-    tree_.note_link(*spot.directory, spot.leaf, "");
+    tree_.note_link(*resolved.directory, resolved.leaf, "");
     plan_.end();
 }
 
 // A symlink, a FIFO or a device: none of them is opened.
-void Extractor::special(const Member& member, const Spot& spot) {
-    const auto [mode, metadata] = rules_.for_new(member, spot.directory->plain);
+void Extractor::special(const Member& member, const ResolvedName& resolved) {
+    const auto [mode, metadata] = rules_.for_new(member, resolved.directory->plain);
     const bool is_link = member.kind == Kind::symlink;
-    unpack_op op = {.code = UNPACK_SYMLINK, .flags = replace_flag()};
+    unpack_op op = {.code = UNPACK_MKNOD, .flags = replace_flag()};
     if (!is_link) {
         const dev_t device =
             member.kind == Kind::fifo ? 0 : makedev(member.device_major, member.device_minor);
         if (device > UINT32_MAX) return fail(member, EINVAL);
-        op.code = UNPACK_MKNOD;
         op.mode = type_of(member.kind) | mode;
         op.device = static_cast<uint32_t>(device);
     }
     struct statx old{};
     const bool sets_attributes =
         !metadata.attributes.empty() &&
-        (op.flags != 0 || tree_.status(*spot.directory, spot.leaf, old) != 0);
+        (op.flags != 0 || tree_.stat(*resolved.directory, resolved.leaf, old) != 0);
 
-    tree_.give_up(*spot.directory, spot.leaf);
-    const Site site = tree_.site_of(*spot.directory, spot.leaf);
-    plan_.begin(site, op, {member.name, is_link ? std::string_view(member.link) : ""});
-    if (is_link) tree_.note_link(*spot.directory, spot.leaf, member.link);
+    tree_.invalidate(*resolved.directory, resolved.leaf);
+    const fs::PlannedName planned = tree_.planned_name(*resolved.directory, resolved.leaf);
+    if (is_link) {
+        plan_.begin_symlink(planned, member.link, op.flags, {member.name, member.link});
+        tree_.note_link(*resolved.directory, resolved.leaf, member.link);
+    } else {
+        plan_.begin(planned, op, {member.name});
+    }
     end_member(member, metadata, false);
 
     if (!sets_attributes) return;
     plan_.drain();
-    for (const ExtendedAttribute& attribute : metadata.attributes) {
-        const int error = set_attribute_now(site.directory, std::string(site.leaf), attribute);
+    for (const fs::ExtendedAttribute& attribute : metadata.attributes) {
+        const int error =
+            set_attribute_now(planned.directory, std::string(planned.leaf), attribute);
         if (error != 0) report_attribute(plan_, member.name, attribute.name, error);
     }
 }

@@ -1,24 +1,25 @@
 // Decides what each member does to the tree, by GNU tar's rules, and adds that to the plan.
 #pragma once
 
+#include "utils/tarx/archive/input.h"
 #include "utils/tarx/extract/resolver.h"
 
 namespace ac::tarx {
 
 class Extractor {
   public:
-    // PULSE is called now and then inside a large member.
-    Extractor(const ExtractSettings& settings, Plan& plan, Input& input, Targets& targets,
-              Resolver::Announce announce, std::function<void()> pulse);
+    // TICK is called now and then inside a large member.
+    Extractor(const ExtractSettings& settings, ExtractPlan& plan, Input& input, Targets& targets,
+              Resolver::Announce announce, std::function<void()> tick);
 
     // Names the target of the members that follow, as Targets::open does.
-    void aim(size_t steps);
+    void set_target(size_t steps);
     // Throws StreamError if the member's data cannot be read.
     void extract(const Member& member);
     // Both may be called inside a member too. The first never waits. The second completes all
     // that has been planned, but for the directories that the archive has not left.
-    void keep_up() { directories_.finish_idle(); }
-    void catch_up();
+    void finish_idle_directories() { directories_.finish_idle(); }
+    void flush_pending();
     // Also after an error: completes all that has been planned.
     void finish();
 
@@ -27,26 +28,26 @@ class Extractor {
     void fail(const Member& member, int error);
     void cannot_reach(const Member& member, int error);
     void keep_newer(const Member& member);
-    bool clear_way(const Member& member, const Spot& spot);
+    bool handle_old_file(const Member& member, const ResolvedName& resolved);
     uint16_t replace_flag() const;
 
-    void end_member(const Member& member, const Metadata& metadata, bool is_open);
-    void file(const Member& member, Spot spot);
-    bool is_one_file(const Spot& one, const Spot& other);
-    void hard_link(const Member& member, const Spot& spot);
-    void special(const Member& member, const Spot& spot);
+    void end_member(const Member& member, const fs::Metadata& metadata, bool is_open);
+    void file(const Member& member, ResolvedName resolved);
+    bool stat_and_compare(const ResolvedName& one, const ResolvedName& other);
+    void hard_link(const Member& member, const ResolvedName& resolved);
+    void special(const Member& member, const ResolvedName& resolved);
 
-    void directory(const Member& member, const Spot& spot);
-    void make_directory(const Member& member, const Spot& spot);
+    void directory(const Member& member, const ResolvedName& resolved);
+    void make_directory(const Member& member, const ResolvedName& resolved);
     void update_directory(const Member& member, Node& node);
     void keep_directory(const Member& member, Node& node);
     void delay(Node& node, DirectoryRecord record);
 
     const ExtractSettings& settings_;
-    Plan& plan_;
+    ExtractPlan& plan_;
     Input& input_;
     Targets& targets_;
-    std::function<void()> pulse_;
+    std::function<void()> tick_;
     MetadataRules rules_;
     Tree tree_;
     Directories directories_;

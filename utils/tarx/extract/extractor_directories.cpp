@@ -5,9 +5,9 @@
 
 namespace ac::tarx {
 
-void Extractor::directory(const Member& member, const Spot& spot) {
+void Extractor::directory(const Member& member, const ResolvedName& resolved) {
     const OldFiles policy = settings_.old_files;
-    Found found = tree_.look(*spot.directory, spot.leaf);
+    LookupResult found = tree_.lookup(*resolved.directory, resolved.leaf);
     if (found.node == nullptr && found.error != ENOENT && found.error != ENOTDIR) {
         return fail(member, found.error);
     }
@@ -17,10 +17,10 @@ void Extractor::directory(const Member& member, const Spot& spot) {
 
     const bool is_link = found.node != nullptr && found.node->is_link();
     if (is_link && (settings_.keep_directory_symlink || settings_.dereference)) {
-        const bool planted = found.node->planted;
+        const bool created_by_us = found.node->created_by_us;
         found = resolver_.find_directory(member.name);
         if (found.node != nullptr && settings_.keep_directory_symlink) return;
-        if (found.error < 0 && !planted) return fail(member, found.error);
+        if (found.error < 0 && !created_by_us) return fail(member, found.error);
     }
     const bool is_directory = found.node != nullptr && !found.node->is_link();
     // Only "." outlasts -U, and GNU tar then leaves it as it is.
@@ -33,19 +33,19 @@ void Extractor::directory(const Member& member, const Spot& spot) {
     // --keep-newer-files makes an empty directory anew, but GNU tar leaves it with this option.
     if (is_directory && settings_.keep_directory_symlink) return;
 
-    if (exists &&
-        (spot.leaf == "." || directories_.remove(*spot.directory, spot.leaf, false) != 0)) {
+    if (exists && (resolved.leaf == "." ||
+                   directories_.remove(*resolved.directory, resolved.leaf, false) != 0)) {
         if (!is_directory) fail(member, EEXIST);
         return;
     }
-    make_directory(member, spot);
+    make_directory(member, resolved);
 }
 
-void Extractor::make_directory(const Member& member, const Spot& spot) {
-    const auto [node, error] =
-        directories_.make(*spot.directory, spot.leaf, rules_.directory_mode(member), member.name);
+void Extractor::make_directory(const Member& member, const ResolvedName& resolved) {
+    const auto [node, error] = directories_.make(*resolved.directory, resolved.leaf,
+                                                 rules_.directory_mode(member), member.name);
     if (node == nullptr) return fail(member, error);
-    Metadata metadata = rules_.for_existing(member, node->mode, node->plain, true);
+    fs::Metadata metadata = rules_.for_existing(member, node->mode, node->plain, true);
     // GNU tar sets no mode that it has asked mkdir for, and so an inherited set-group-ID bit stays.
     if (metadata.mode && (node->mode & S_ISGID) != 0) {
         const uint32_t private_bits = geteuid() == 0 ? member.mode & S_IRWXU : S_IRWXU;
@@ -71,7 +71,7 @@ void Extractor::keep_directory(const Member& member, Node& node) {
         record = std::move(*earlier);
     } else if ((node.mode & S_IRWXU) != S_IRWXU) {
         plan_.drain();
-        record.can_open = change_mode_now(tree_.place_of(node), node.mode | S_IRWXU) == 0;
+        record.can_open = change_mode_now(tree_.path_of(node), node.mode | S_IRWXU) == 0;
         if (record.can_open) {
             record.metadata.mode = node.mode & ALLPERMS;
             node.mode |= S_IRWXU;

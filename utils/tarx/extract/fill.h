@@ -3,12 +3,13 @@
 
 #include <functional>
 
+#include "common/fs/ops/plan.h"
+#include "utils/tarx/archive/input.h"
 #include "utils/tarx/archive/member.h"
-#include "utils/tarx/extract/plan.h"
 
 namespace ac::tarx {
 
-// For the plan's open member. Calls PULSE now and then. Throws StreamError.
-void fill(const Member& member, Input& input, Plan& plan, const std::function<void()>& pulse);
+// For the plan's open member. Calls TICK now and then. Throws StreamError.
+void fill(const Member& member, Input& input, fs::Plan& plan, const std::function<void()>& tick);
 
 }  // namespace ac::tarx

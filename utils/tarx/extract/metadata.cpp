@@ -30,7 +30,7 @@ std::string stamp(timespec time) {
 
 }  // namespace
 
-void check_time(const Metadata& metadata, std::string_view name, Messages& messages) {
+void check_time(const fs::Metadata& metadata, std::string_view name, Messages& messages) {
     if (!metadata.time || !messages.wants(Warning::timestamp)) return;
     const timespec time = *metadata.time;
     if (time.tv_sec < 0) {
@@ -51,7 +51,7 @@ void check_time(const Metadata& metadata, std::string_view name, Messages& messa
 }
 
 void drop_unwanted_attributes(Member& member, const ExtractSettings& settings) {
-    std::erase_if(member.attributes, [&](const ExtendedAttribute& attribute) {
+    std::erase_if(member.attributes, [&](const fs::ExtendedAttribute& attribute) {
         const auto matches = [&](const std::string& pattern) {
             return fs::glob_matches(pattern.c_str(), attribute.name);
         };
@@ -79,7 +79,7 @@ uint32_t MetadataRules::directory_mode(const Member& member) const {
 }
 
 // A member without an ACL loses the one that it has inherited.
-void MetadataRules::add_acl(Metadata& metadata, const Member& member, const char* attribute,
+void MetadataRules::add_acl(fs::Metadata& metadata, const Member& member, const char* attribute,
                             const std::optional<std::string>& text, bool plain) {
     if (!text && plain) return;
     if (auto value = encode_acl(text.value_or(""))) {
@@ -89,8 +89,8 @@ void MetadataRules::add_acl(Metadata& metadata, const Member& member, const char
     }
 }
 
-Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
-    Metadata metadata;
+fs::Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
+    fs::Metadata metadata;
     if (!settings_.touch) metadata.time = member.modified;
     if (settings_.same_owner) {
         unpack_owner owner = {member.uid, member.gid};
@@ -101,7 +101,7 @@ Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
         if (!plain || owner.user != self_.user || owner.group != self_.group)
             metadata.owner = owner;
     }
-    for (const ExtendedAttribute& attribute : member.attributes) {
+    for (const fs::ExtendedAttribute& attribute : member.attributes) {
         if (attribute.name.size() > XATTR_NAME_MAX) {
             report_attribute(messages_, member.name, attribute.name, ERANGE);
         } else {
@@ -121,7 +121,7 @@ Metadata MetadataRules::all_but_mode(const Member& member, bool plain) {
 }
 
 MetadataRules::Creation MetadataRules::for_new(const Member& member, bool plain) {
-    Metadata metadata = all_but_mode(member, plain);
+    fs::Metadata metadata = all_but_mode(member, plain);
     uint32_t mode = member.mode & (metadata.owner ? S_IRWXU : ACCESSPERMS);
     if (!metadata.attributes.empty()) mode |= S_IWUSR;
     const bool loses_acl = settings_.acls && !plain;
@@ -132,9 +132,9 @@ MetadataRules::Creation MetadataRules::for_new(const Member& member, bool plain)
     return {mode, std::move(metadata)};
 }
 
-Metadata MetadataRules::for_existing(const Member& member, uint32_t mode, bool plain,
-                                     bool keeps_mode) {
-    Metadata metadata = all_but_mode(member, plain);
+fs::Metadata MetadataRules::for_existing(const Member& member, uint32_t mode, bool plain,
+                                         bool keeps_mode) {
+    fs::Metadata metadata = all_but_mode(member, plain);
     const bool is_directory = member.kind == Kind::directory;
     uint32_t wanted = final_mode(member);
     if (is_directory && !settings_.same_permissions) wanted |= mode & special_bits;

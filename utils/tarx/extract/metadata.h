@@ -1,46 +1,15 @@
 // The owner, mode, time and attributes that a member gets.
 #pragma once
 
+#include "common/fs/ops/metadata.h"
 #include "utils/tarx/archive/member.h"
-#include "utils/tarx/extract/plan.h"
+#include "utils/tarx/extract/settings.h"
+#include "utils/tarx/messages.h"
 
 namespace ac::tarx {
 
-// The changes to make once a member is there. What it has already is left out.
-struct Metadata {
-    std::optional<unpack_owner> owner;
-    std::optional<uint32_t> mode;
-    std::optional<timespec> time;
-    std::vector<ExtendedAttribute> attributes;
-};
-
-// Adds the operations to a Plan or a MetadataScript, for its member in hand. Attributes are set
-// only if that IS_OPEN.
-void add_metadata(const Metadata& metadata, bool is_open, auto& script) {
-    // An ACL sets the mode too, and must have the last word. The others need write permission.
-    const auto add_attributes = [&](bool acls) {
-        for (const auto& [name, value] : metadata.attributes) {
-            if (is_open && name.starts_with("system.") == acls) script.set_attribute(name, value);
-        }
-    };
-    // The owner is first, because a change of it drops set-ID bits and capabilities.
-    if (metadata.owner) {
-        unpack_op op = {.code = UNPACK_OWNER};
-        op.owner = *metadata.owner;
-        script.add(op);
-    }
-    add_attributes(false);
-    if (metadata.mode) script.add({.code = UNPACK_MODE, .mode = *metadata.mode});
-    add_attributes(true);
-    if (metadata.time) {
-        unpack_op op = {.code = UNPACK_TIME};
-        op.time = {metadata.time->tv_sec, metadata.time->tv_nsec};
-        script.add(op);
-    }
-}
-
 // Warns of a time before 1970 or in the future.
-void check_time(const Metadata& metadata, std::string_view name, Messages& messages);
+void check_time(const fs::Metadata& metadata, std::string_view name, Messages& messages);
 
 // Leaves those that the options ask to have listed and set.
 void drop_unwanted_attributes(Member& member, const ExtractSettings& settings);
@@ -58,17 +27,17 @@ class MetadataRules {
 
     struct Creation {
         uint32_t mode;  // to create it with
-        Metadata metadata;
+        fs::Metadata metadata;
     };
     // PLAIN is that of the Node for the member's directory.
     Creation for_new(const Member& member, bool plain);
     // For a directory or a file that is there, with MODE. If PLAIN it is ours and has no ACL.
     // Unless it KEEPS_MODE until then, the mode is set even if it is right now.
-    Metadata for_existing(const Member& member, uint32_t mode, bool plain, bool keeps_mode);
+    fs::Metadata for_existing(const Member& member, uint32_t mode, bool plain, bool keeps_mode);
 
   private:
-    Metadata all_but_mode(const Member& member, bool plain);
-    void add_acl(Metadata& metadata, const Member& member, const char* attribute,
+    fs::Metadata all_but_mode(const Member& member, bool plain);
+    void add_acl(fs::Metadata& metadata, const Member& member, const char* attribute,
                  const std::optional<std::string>& text, bool plain);
     uint32_t final_mode(const Member& member) const;
 

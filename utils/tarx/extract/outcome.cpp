@@ -10,10 +10,6 @@
 namespace ac::tarx {
 namespace {
 
-bool starts_member(const unpack_op& op) {
-    return op.code >= UNPACK_CREATE && op.code <= UNPACK_SELECT;
-}
-
 std::string what_failed(const unpack_op& op, std::string_view link) {
     switch (op.code) {
         case UNPACK_MKDIR: return cannot_make(Kind::directory, link);
@@ -52,16 +48,6 @@ bool is_beyond_symlinks(const unpack_op& op) {
            (op.result == -EOPNOTSUPP || op.result == -ENOSYS);
 }
 
-void report_member(const Script& script, size_t first, Subject subject, OldFiles old_files,
-                   Messages& messages) {
-    const std::span<const unpack_op> ops = script.ops().subspan(first);
-    for (const unpack_op& op : ops) {
-        if (starts_member(op) && &op != ops.data()) return;
-        if (op.result == 0 || (ops[0].code == UNPACK_SYMLINK && is_beyond_symlinks(op))) continue;
-        report_failure(op, script.attribute_of(op), subject, old_files, messages);
-    }
-}
-
 }  // namespace
 
 std::string cannot_make(Kind kind, std::string_view link) {
@@ -88,33 +74,19 @@ void report_skipped(Messages& messages, std::string_view name) {
     messages.warn(Warning::existing_file, messages.about(name, "skipping existing file"));
 }
 
-void report_failure(const unpack_op& op, std::string_view attribute, Subject subject,
-                    OldFiles old_files, Messages& messages) {
+void report_failure(const fs::OpFailure& failure, OldFiles old_files, Messages& messages) {
+    const unpack_op& op = failure.op;
     const int error = -op.result;
-    const auto [name, link] = subject;
-    if (is_harmless(op, error)) return;
+    const auto [name, link] = failure.label;
+    if (is_harmless(op, error) || (failure.on_symlink && is_beyond_symlinks(op))) return;
     if (op.code == UNPACK_ATTRIBUTE) {
-        report_attribute(messages, name, attribute, error);
+        report_attribute(messages, name, failure.attribute, error);
     } else if (error == EEXIST && old_files == OldFiles::skip) {
         report_skipped(messages, name);
     } else if (error == ENODATA && op.code == UNPACK_COPY) {
         messages.error(messages.about(name, cut_short));
     } else {
         messages.error(messages.about(name, with_cause(what_failed(op, link), error)));
-    }
-}
-
-void report(const Batch& batch, OldFiles old_files, Messages& messages) {
-    const std::string_view words = batch.words;
-    for (const Note& note : batch.notes) {
-        const std::string_view text = words.substr(note.start, note.size);
-        if (note.about == Note::About::nothing) {
-            messages.say(note.type, text);
-            continue;
-        }
-        report_member(note.about == Note::About::member ? batch.members : batch.directories,
-                      note.first_op, {text, words.substr(note.start + note.size, note.link_size)},
-                      old_files, messages);
     }
 }
 

@@ -45,42 +45,42 @@ Resolver::Resolver(Tree& tree, Directories& directories, const ExtractSettings& 
       parent_mode_(parent_mode),
       announce_(std::move(announce)) {}
 
-// Whether anything may be made in NODE, by one who came there that way.
-int Resolver::verdict(const Way& way, const Node& node) const {
-    if (!node.outside) return way.held_back ? ENOTDIR : 0;
-    if (way.planted) return link_leads_outside;
+// Whether anything may be made in NODE, given how it was reached.
+int Resolver::confinement_error(const ResolveState& state, const Node& node) const {
+    if (!node.outside) return state.via_delayed_link ? ENOTDIR : 0;
+    if (state.via_our_link) return link_leads_outside;
     if (settings_.absolute_names) return 0;
-    if (way.left_by_name) return name_leads_outside;
+    if (state.left_by_name) return name_leads_outside;
     return settings_.keep_directory_symlink ? 0 : link_leads_outside;
 }
 
 // NOLINTBEGIN(misc-no-recursion): max_links bounds it
-Found Resolver::climb(const Node& node) {
+LookupResult Resolver::climb(const Node& node) {
     if (node.parent != nullptr) return {node.parent};
     if (node.outside) return tree_.system_root();
     if (!tree_.real_target()) return {.error = EACCES};
     const std::string path = *tree_.real_target() + "/";
-    Way way = {.left_by_name = true};
-    Found found = tree_.system_root();
+    ResolveState state = {.left_by_name = true};
+    LookupResult found = tree_.system_root();
     for (std::string_view rest = split(path).parents; found.node != nullptr && rest.size() > 1;) {
         const size_t end = rest.find('/', 1);
-        found = descend(*found.node, {}, rest.substr(1, end - 1), way, true);
+        found = descend(*found.node, {}, rest.substr(1, end - 1), state, true);
         rest.remove_prefix(end);
     }
     return found;
 }
 
-int Resolver::note_link(const Node& link, Way& way) const {
-    if (link.planted) {
-        way.planted = true;
-        if (!settings_.absolute_names && may_climb(link.link)) way.held_back = true;
+int Resolver::note_link(const Node& link, ResolveState& state) const {
+    if (link.created_by_us) {
+        state.via_our_link = true;
+        if (!settings_.absolute_names && may_climb(link.link)) state.via_delayed_link = true;
     }
-    return ++way.links > max_links ? ELOOP : 0;
+    return ++state.links > max_links ? ELOOP : 0;
 }
 
-Found Resolver::make_parent(Node& node, std::string_view name, std::string_view leaf) {
+LookupResult Resolver::make_parent(Node& node, std::string_view name, std::string_view leaf) {
     announce_(parent_mode_, name);
-    const Found made = directories_.make(node, leaf, parent_mode_ | S_IRWXU, name);
+    const LookupResult made = directories_.make(node, leaf, parent_mode_ | S_IRWXU, name);
     if (made.node != nullptr && (parent_mode_ & S_IRWXU) != S_IRWXU) {
         const uint32_t mode = parent_mode_ | (made.node->mode & S_ISGID);
         directories_.add(*made.node, {std::string(name), {.mode = mode}});
@@ -88,25 +88,25 @@ Found Resolver::make_parent(Node& node, std::string_view name, std::string_view 
     return made;
 }
 
-Found Resolver::descend(Node& node, std::string_view name, std::string_view leaf, Way& way,
-                        bool in_link) {
+LookupResult Resolver::descend(Node& node, std::string_view name, std::string_view leaf,
+                               ResolveState& state, bool in_link) {
     directories_.use(node);
-    const Found found = tree_.look(node, leaf);
+    const LookupResult found = tree_.lookup(node, leaf);
     if (found.node == nullptr) {
-        if (const int error = verdict(way, node)) return {.error = error};
-        if (found.error != ENOENT || !way.makes_parents || in_link) return found;
+        if (const int error = confinement_error(state, node)) return {.error = error};
+        if (found.error != ENOENT || !state.makes_parents || in_link) return found;
         return make_parent(node, name, leaf);
     }
     if (!found.node->is_link()) return found;
-    if (const int error = note_link(*found.node, way)) return {.error = error};
-    return walk(node, found.node->link, way, true);
+    if (const int error = note_link(*found.node, state)) return {.error = error};
+    return walk(node, found.node->link, state, true);
 }
 
-Found Resolver::walk(Node& from, std::string_view path, Way& way, bool in_link) {
-    Found found = {&from};
+LookupResult Resolver::walk(Node& from, std::string_view path, ResolveState& state, bool in_link) {
+    LookupResult found = {&from};
     if (path.starts_with('/')) {
         found = tree_.system_root();
-        if (!in_link) way.left_by_name = true;
+        if (!in_link) state.left_by_name = true;
     }
     for (size_t start = 0; found.node != nullptr && start < path.size();) {
         const size_t end = std::min(path.find('/', start), path.size());
@@ -114,67 +114,69 @@ Found Resolver::walk(Node& from, std::string_view path, Way& way, bool in_link) 
         start = end + 1;
         if (leaf == "..") {
             found = climb(*found.node);
-            if (!in_link && found.node != nullptr && found.node->outside) way.left_by_name = true;
+            if (!in_link && found.node != nullptr && found.node->outside) state.left_by_name = true;
         } else if (!leaf.empty()) {
-            found = descend(*found.node, path.substr(0, end), leaf, way, in_link);
+            found = descend(*found.node, path.substr(0, end), leaf, state, in_link);
         }
     }
     return found;
 }
 // NOLINTEND(misc-no-recursion)
 
-Spot Resolver::locate(Node& from, std::string_view name, Way& way, bool in_link) {
+ResolvedName Resolver::locate(Node& from, std::string_view name, ResolveState& state,
+                              bool in_link) {
     if (name.size() >= PATH_MAX) return {.error = ENAMETOOLONG};
     if (name.empty()) return {.error = ENOENT};
     const Parts parts = split(name);
-    const Found found = walk(from, parts.parents, way, in_link);
+    const LookupResult found = walk(from, parts.parents, state, in_link);
     if (found.node != nullptr) directories_.use(*found.node);
     return {found.node, parts.leaf, found.error};
 }
 
-Spot Resolver::checked(Spot spot, const Way& way) const {
-    const int error = spot.directory != nullptr ? verdict(way, *spot.directory) : spot.error;
-    return error != 0 ? Spot{.error = error} : spot;
+ResolvedName Resolver::checked(ResolvedName resolved, const ResolveState& state) const {
+    const int error = resolved.directory != nullptr ? confinement_error(state, *resolved.directory)
+                                                    : resolved.error;
+    return error != 0 ? ResolvedName{.error = error} : resolved;
 }
 
-Spot Resolver::make_way(std::string_view name) {
+ResolvedName Resolver::find_making_parents(std::string_view name) {
     const Parts parts = split(name);
     if (last_directory_ != nullptr && last_generation_ == tree_.generation() &&
         parts.parents == last_parents_ && name.size() < PATH_MAX) {
         directories_.use(*last_directory_);
         return {last_directory_, parts.leaf};
     }
-    Way way = {.makes_parents = true};
-    const Spot spot = checked(locate(tree_.target(), name, way, false), way);
+    ResolveState state = {.makes_parents = true};
+    const ResolvedName resolved = checked(locate(tree_.target(), name, state, false), state);
     last_parents_ = parts.parents;
-    last_directory_ = spot.directory;
+    last_directory_ = resolved.directory;
     last_generation_ = tree_.generation();
-    return spot;
+    return resolved;
 }
 
-Spot Resolver::find(std::string_view name) {
-    Way way;
-    return checked(locate(tree_.target(), name, way, false), way);
+ResolvedName Resolver::find(std::string_view name) {
+    ResolveState state;
+    return checked(locate(tree_.target(), name, state, false), state);
 }
 
-Spot Resolver::find_through_link(std::string_view name) {
-    Way way;
-    Spot spot = locate(tree_.target(), name, way, false);
-    while (spot.directory != nullptr) {
-        const Node* link = tree_.look(*spot.directory, spot.leaf).node;
+ResolvedName Resolver::find_through_link(std::string_view name) {
+    ResolveState state;
+    ResolvedName resolved = locate(tree_.target(), name, state, false);
+    while (resolved.directory != nullptr) {
+        const Node* link = tree_.lookup(*resolved.directory, resolved.leaf).node;
         if (link == nullptr || !link->is_link()) break;
-        if (const int error = note_link(*link, way)) return {.error = error};
-        spot = locate(*spot.directory, link->link, way, true);
+        if (const int error = note_link(*link, state)) return {.error = error};
+        resolved = locate(*resolved.directory, link->link, state, true);
     }
-    spot.leaf = followed_leaf_ = std::string(spot.leaf);
-    return checked(spot, way);
+    resolved.leaf = followed_leaf_ = std::string(resolved.leaf);
+    return checked(resolved, state);
 }
 
-Found Resolver::find_directory(std::string_view name) {
-    Way way;
-    const Found found = walk(tree_.target(), name, way, false);
-    const Spot spot = checked({found.node, ".", found.error}, way);
-    return {spot.directory, spot.error};
+LookupResult Resolver::find_directory(std::string_view name) {
+    ResolveState state;
+    const LookupResult found = walk(tree_.target(), name, state, false);
+    const ResolvedName resolved = checked({found.node, ".", found.error}, state);
+    return {resolved.directory, resolved.error};
 }
 
 }  // namespace ac::tarx

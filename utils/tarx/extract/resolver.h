@@ -1,7 +1,7 @@
 // Finds the directory that a member's name leads to, and keeps it inside the target.
 //
 // Symlinks are followed here, by their text, and never by the kernel: what reaches a script is a
-// path without any. A way may pass outside the target, as an absolute link's does, but nothing is
+// path without any. A path may pass outside the target, as an absolute link's does, but nothing is
 // made there, and it may end there only if the options allow that.
 #pragma once
 
@@ -16,7 +16,7 @@ enum { name_leads_outside = -1, link_leads_outside = -2 };
 std::string with_reason(std::string_view what, int error);
 
 // The last component of a name, never "..", and the directory that it is in.
-struct Spot {
+struct ResolvedName {
     Node* directory = nullptr;
     std::string_view leaf;
     int error = 0;  // if there is no directory
@@ -31,29 +31,30 @@ class Resolver {
              uint32_t parent_mode, Announce announce);
 
     // Makes the parents that are missing.
-    Spot make_way(std::string_view name);
-    Spot find(std::string_view name);
+    ResolvedName find_making_parents(std::string_view name);
+    ResolvedName find(std::string_view name);
     // These two follow a symlink in the last component too. The leaf lasts until the next call.
-    Spot find_through_link(std::string_view name);
-    Found find_directory(std::string_view name);
+    ResolvedName find_through_link(std::string_view name);
+    LookupResult find_directory(std::string_view name);
 
   private:
-    struct Way {
+    struct ResolveState {
         bool makes_parents = false;
         unsigned links = 0;
         bool left_by_name = false;
-        bool planted = false;
-        bool held_back = false;  // by a link that GNU tar makes only at the end
+        bool via_our_link = false;      // one that this run has made
+        bool via_delayed_link = false;  // one that GNU tar makes only at the end
     };
 
-    int verdict(const Way& way, const Node& node) const;
-    Found climb(const Node& node);
-    int note_link(const Node& link, Way& way) const;
-    Found make_parent(Node& node, std::string_view name, std::string_view leaf);
-    Found descend(Node& node, std::string_view name, std::string_view leaf, Way& way, bool in_link);
-    Found walk(Node& from, std::string_view path, Way& way, bool in_link);
-    Spot locate(Node& from, std::string_view name, Way& way, bool in_link);
-    Spot checked(Spot spot, const Way& way) const;
+    int confinement_error(const ResolveState& state, const Node& node) const;
+    LookupResult climb(const Node& node);
+    int note_link(const Node& link, ResolveState& state) const;
+    LookupResult make_parent(Node& node, std::string_view name, std::string_view leaf);
+    LookupResult descend(Node& node, std::string_view name, std::string_view leaf,
+                         ResolveState& state, bool in_link);
+    LookupResult walk(Node& from, std::string_view path, ResolveState& state, bool in_link);
+    ResolvedName locate(Node& from, std::string_view name, ResolveState& state, bool in_link);
+    ResolvedName checked(ResolvedName resolved, const ResolveState& state) const;
 
     Tree& tree_;
     Directories& directories_;

@@ -24,7 +24,7 @@ bool is_simply_spelled(std::string_view path) {
     return true;
 }
 
-bool may_fold_names(const Place& directory) {
+bool may_fold_names(const fs::AnchoredPath& directory) {
     // These fold no more than ASCII, except in a directory with the flag.
     constexpr uint32_t exact[] = {EXT4_SUPER_MAGIC, XFS_SUPER_MAGIC,  BTRFS_SUPER_MAGIC,
                                   TMPFS_MAGIC,      F2FS_SUPER_MAGIC, OVERLAYFS_SUPER_MAGIC};

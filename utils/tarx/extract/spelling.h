@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "utils/tarx/extract/place.h"
+#include "common/fs/ops/anchored_path.h"
 
 namespace ac::tarx {
 
@@ -14,6 +14,6 @@ constexpr char fold_ascii(char c) { return c >= 'A' && c <= 'Z' ? static_cast<ch
 bool is_simply_spelled(std::string_view path);
 
 // Whether the file system may be such a one in DIRECTORY. When in doubt, yes.
-bool may_fold_names(const Place& directory);
+bool may_fold_names(const fs::AnchoredPath& directory);
 
 }  // namespace ac::tarx

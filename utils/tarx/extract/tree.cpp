@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t max_node_bytes = 12 * 1024 * 1024;
 
-int status_at(int anchor, const char* path, struct statx& status, bool follow = false) {
+int stat_at(int anchor, const char* path, struct statx& status, bool follow = false) {
     const int flags = (follow ? 0 : AT_SYMLINK_NOFOLLOW) | AT_EMPTY_PATH;
     const auto ask = [&] {
         return ac_native_statx(anchor, path, flags, STATX_BASIC_STATS | STATX_MNT_ID, &status);
@@ -39,11 +39,12 @@ Node& with_status(Node& node, const struct statx& status) {
 
 }  // namespace
 
-Tree::Tree(Plan& plan, uint32_t umask) : plan_(plan), umask_(umask), self_{geteuid(), getegid()} {}
+Tree::Tree(ExtractPlan& plan, uint32_t umask)
+    : plan_(plan), umask_(umask), self_{geteuid(), getegid()} {}
 
-void Tree::aim(const Target& target) {
+void Tree::set_target(const Target& target) {
     target_fd_ = target.fd.get();
-    if (const int error = status_at(target_fd_, "", target_status_)) {
+    if (const int error = stat_at(target_fd_, "", target_status_)) {
         throw Error(plan_.about(target.path, with_cause("Cannot stat", error)));
     }
     target_ = {.key = 1};
@@ -58,48 +59,48 @@ void Tree::aim(const Target& target) {
     root_ = {.key = 2, .outside = true};
     bytes_ = 0;
     generation_++;
-    placed_ = nullptr;
+    cached_node_ = nullptr;
 }
 
 bool Tree::is_too_large() const { return bytes_ > max_node_bytes; }
 
 // Inode numbers, which FUSE may change or repeat, serve only to know the target in a bind mount.
-bool Tree::is_target(const Place& place, const struct statx& status) const {
-    return absolute_path(place) == real_target_ ||
+bool Tree::is_target(const fs::AnchoredPath& at, const struct statx& status) const {
+    return absolute_path(at) == real_target_ ||
            (mount_of(status) != mount_of(target_status_) && is_same_file(status, target_status_));
 }
 
-Found Tree::system_root() {
+LookupResult Tree::system_root() {
     if (!root_fd_) root_fd_.reset(open("/", O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!root_fd_) return {.error = errno};
     struct statx status{};
-    if (const int error = status_at(root_fd_.get(), "", status)) return {.error = error};
-    return {is_target(path_to(root_), status) ? &target_ : &with_status(root_, status)};
+    if (const int error = stat_at(root_fd_.get(), "", status)) return {.error = error};
+    return {is_target(build_path(root_), status) ? &target_ : &with_status(root_, status)};
 }
 
-Place Tree::path_to(const Node& node) const {
-    Place place = {anchor_of(node), std::string(node.path_size, '/')};
+fs::AnchoredPath Tree::build_path(const Node& node) const {
+    fs::AnchoredPath at = {anchor_of(node), std::string(node.path_size, '/')};
     for (const Node* one = &node; one->parent != nullptr; one = one->parent) {
-        one->name.copy(&place.path[one->path_size - one->name.size()], one->name.size());
+        one->name.copy(&at.path[one->path_size - one->name.size()], one->name.size());
     }
-    return place;
+    return at;
 }
 
-std::string Tree::absolute_path(const Place& place) const {
-    std::string path = place.anchor == target_fd_ ? target_prefix_ : "";
-    return place.path.empty() ? path : path.append("/").append(place.path);
+std::string Tree::absolute_path(const fs::AnchoredPath& at) const {
+    std::string path = at.anchor == target_fd_ ? target_prefix_ : "";
+    return at.path.empty() ? path : path.append("/").append(at.path);
 }
 
-const Place& Tree::place_of(const Node& directory) {
-    if (std::exchange(placed_, &directory) != &directory) place_ = path_to(directory);
-    return place_;
+const fs::AnchoredPath& Tree::path_of(const Node& directory) {
+    if (std::exchange(cached_node_, &directory) != &directory) cached_path_ = build_path(directory);
+    return cached_path_;
 }
 
 // A new directory is like the one that it is made in.
 bool Tree::folds_names(const Node& directory) const {
     const Node* old = &directory;
     while (old->fresh && !old->folds_names) old = old->parent;
-    if (!old->folds_names) old->folds_names = may_fold_names(path_to(*old));
+    if (!old->folds_names) old->folds_names = may_fold_names(build_path(*old));
     return *(directory.folds_names = old->folds_names);
 }
 
@@ -112,8 +113,8 @@ uint64_t Tree::key_of(const Node& directory, std::string_view leaf) const {
     return key;
 }
 
-Site Tree::site_of(const Node& directory, std::string_view leaf) {
-    return {place_of(directory), leaf, key_of(directory, leaf)};
+fs::PlannedName Tree::planned_name(const Node& directory, std::string_view leaf) {
+    return {path_of(directory), leaf, key_of(directory, leaf)};
 }
 
 Node& Tree::adopt(Node& directory, std::string_view leaf) {
@@ -143,7 +144,7 @@ void Tree::settle_other_mounts(const Node& directory) {
     }
 }
 
-int Tree::status(const Node& directory, std::string_view leaf, struct statx& status) {
+int Tree::stat(const Node& directory, std::string_view leaf, struct statx& status) {
     settle_other_mounts(directory);
     const uint64_t key = key_of(directory, leaf);
     if (leaf == "." || (directory.children.contains(leaf) && plan_.may_have_touched(key))) {
@@ -153,55 +154,55 @@ int Tree::status(const Node& directory, std::string_view leaf, struct statx& sta
     } else if (directory.fresh && !has_bind_mounts_) {
         return ENOENT;
     }
-    const Place place = place_of(directory) / leaf;
-    return status_at(place.anchor, place.c_str(), status);
+    const fs::AnchoredPath at = path_of(directory) / leaf;
+    return stat_at(at.anchor, at.c_str(), status);
 }
 
-int Tree::followed_status(const Node& directory, std::string_view leaf, struct statx& status) {
+int Tree::stat_followed(const Node& directory, std::string_view leaf, struct statx& status) {
     plan_.drain();
-    const Place place = place_of(directory) / leaf;
-    return status_at(place.anchor, place.c_str(), status, true);
+    const fs::AnchoredPath at = path_of(directory) / leaf;
+    return stat_at(at.anchor, at.c_str(), status, true);
 }
 
 // The file systems that may fold names, as on FUSE or a network, may not count links either.
-int Tree::settled_status(const Node& directory, std::string_view leaf, struct statx& status) {
-    const int error = this->status(directory, leaf, status);
+int Tree::stat_settled(const Node& directory, std::string_view leaf, struct statx& status) {
+    const int error = stat(directory, leaf, status);
     if (error != 0 || (status.stx_nlink == 1 && !folds_names(directory))) {
         return error;
     }
     plan_.drain();
-    return this->status(directory, leaf, status);
+    return stat(directory, leaf, status);
 }
 
 // Where the target's true path is not known, a link may have any other.
 LinkPath Tree::link_path(const Node& directory, std::string_view leaf) {
-    const Place place = place_of(directory) / leaf;
-    return {absolute_path(place), place.path.size(), real_target_ ? directory.mount : 0};
+    const fs::AnchoredPath at = path_of(directory) / leaf;
+    return {absolute_path(at), at.path.size(), real_target_ ? directory.mount : 0};
 }
 
-Found Tree::look(Node& directory, std::string_view leaf) {
+LookupResult Tree::lookup(Node& directory, std::string_view leaf) {
     if (leaf == ".") return {&directory};
     const auto known = directory.children.find(leaf);
     if (known != directory.children.end()) return {known->second.get()};
 
     struct statx found{};
-    if (const int error = status(directory, leaf, found)) return {.error = error};
+    if (const int error = stat(directory, leaf, found)) return {.error = error};
     if (S_ISDIR(found.stx_mode)) {
         note_mount(found);
-        if (directory.outside && is_target(place_of(directory) / leaf, found)) return {&target_};
+        if (directory.outside && is_target(path_of(directory) / leaf, found)) return {&target_};
         return {&with_status(adopt(directory, leaf), found)};
     }
     if (!S_ISLNK(found.stx_mode)) return {.error = ENOTDIR};
 
     char text[PATH_MAX];
-    const Place place = place_of(directory) / leaf;
-    const ssize_t size = readlinkat(place.anchor, place.c_str(), text, sizeof text);
+    const fs::AnchoredPath at = path_of(directory) / leaf;
+    const ssize_t size = readlinkat(at.anchor, at.c_str(), text, sizeof text);
     if (size < 0) return {.error = errno};
     // Whatever name it goes by here, a pending member may be the one that made it.
     plan_.drain();
     Node& link = with_status(adopt(directory, leaf), found);
     link.link.assign(text, size);
-    link.planted = created_links_.may_have(link_path(directory, leaf), link.link);
+    link.created_by_us = created_links_.may_have(link_path(directory, leaf), link.link);
     bytes_ += size;
     return {&link};
 }
@@ -217,10 +218,10 @@ void Tree::note_link(const Node& directory, std::string_view leaf, std::string t
     plan_.when_done(note, size);
 }
 
-Found Tree::make_directory(Node& directory, std::string_view leaf, uint32_t mode,
-                           std::string_view name) {
+LookupResult Tree::make_directory(Node& directory, std::string_view leaf, uint32_t mode,
+                                  std::string_view name) {
     if (directory.path_size + 1 + leaf.size() >= PATH_MAX) return {.error = ENAMETOOLONG};
-    plan_.make_directory(site_of(directory, leaf), mode, name);
+    plan_.make_directory(planned_name(directory, leaf), mode, name);
     Node& made = adopt(directory, leaf);
     const uint32_t inherited = directory.mode & S_ISGID;
     made.mode = S_IFDIR | (mode & ~umask_) | inherited;
@@ -238,10 +239,10 @@ void Tree::forget(Node& directory, std::string_view leaf) {
         directory.children.erase(known);
     }
     generation_++;
-    placed_ = nullptr;
+    cached_node_ = nullptr;
 }
 
-void Tree::give_up(Node& directory, std::string_view leaf) {
+void Tree::invalidate(Node& directory, std::string_view leaf) {
     settle_other_mounts(directory);
     const auto known = directory.children.find(leaf);
     if (known == directory.children.end()) return;

@@ -11,7 +11,7 @@
 
 #include "common/io/descriptors.h"
 #include "utils/tarx/extract/created_links.h"
-#include "utils/tarx/extract/plan.h"
+#include "utils/tarx/extract/extract_plan.h"
 #include "utils/tarx/extract/targets.h"
 
 namespace ac::tarx {
@@ -31,7 +31,7 @@ struct Node {
     bool outside = false;  // of the target
     bool fresh = false;    // this run has made the directory
     bool plain = false;  // it is the user's own, and a new file gets neither group nor ACL from it
-    bool planted = false;  // this run has made the symlink
+    bool created_by_us = false;  // this run has made the symlink
     std::string link;
     std::map<std::string, std::unique_ptr<Node>, std::less<>> children;
     mutable std::optional<bool> folds_names;  // see may_fold_names
@@ -53,7 +53,7 @@ inline bool is_same_file(const struct statx& one, const struct statx& other) {
            one.stx_dev_minor == other.stx_dev_minor;
 }
 
-struct Found {
+struct LookupResult {
     Node* node = nullptr;
     int error = 0;  // if there is no node
 };
@@ -61,10 +61,10 @@ struct Found {
 class Tree {
   public:
     // UMASK is the one in force.
-    Tree(Plan& plan, uint32_t umask);
+    Tree(ExtractPlan& plan, uint32_t umask);
 
     // Starts afresh, beneath TARGET. The plan must be drained.
-    void aim(const Target& target);
+    void set_target(const Target& target);
     bool is_too_large() const;
     // Changes whenever nodes are destroyed.
     uint64_t generation() const { return generation_; }
@@ -73,46 +73,46 @@ class Tree {
     const int& target_fd() const { return target_fd_; }
     // Its absolute path, without symlinks or a slash at the end, if that can be found.
     const std::optional<std::string>& real_target() const { return real_target_; }
-    Found system_root();
+    LookupResult system_root();
 
     // Any other kind of file is ENOTDIR.
-    Found look(Node& directory, std::string_view leaf);
+    LookupResult lookup(Node& directory, std::string_view leaf);
     // Returns 0 or an errno.
-    int status(const Node& directory, std::string_view leaf, struct statx& status);
+    int stat(const Node& directory, std::string_view leaf, struct statx& status);
     // Of where a symlink leads, which may be anywhere.
-    int followed_status(const Node& directory, std::string_view leaf, struct statx& status);
+    int stat_followed(const Node& directory, std::string_view leaf, struct statx& status);
     // The same, once nothing is pending on any other name of the file either.
-    int settled_status(const Node& directory, std::string_view leaf, struct statx& status);
+    int stat_settled(const Node& directory, std::string_view leaf, struct statx& status);
     // For a leaf that is free. NAME is for messages.
-    Found make_directory(Node& directory, std::string_view leaf, uint32_t mode,
-                         std::string_view name);
+    LookupResult make_directory(Node& directory, std::string_view leaf, uint32_t mode,
+                                std::string_view name);
     // Says that a member is about to take the leaf's place.
-    void give_up(Node& directory, std::string_view leaf);
+    void invalidate(Node& directory, std::string_view leaf);
     // For a leaf that is being removed. The leaf "." stands for all in the directory.
     void forget(Node& directory, std::string_view leaf);
     // Says that the plan's last operation makes a symlink, or with no TEXT asks whether it is one.
     void note_link(const Node& directory, std::string_view leaf, std::string text);
 
     // The same for a file whatever the target is.
-    std::string absolute_path(const Place& place) const;
-    std::string absolute_path(const Node& node) const { return absolute_path(path_to(node)); }
+    std::string absolute_path(const fs::AnchoredPath& at) const;
+    std::string absolute_path(const Node& node) const { return absolute_path(build_path(node)); }
     int anchor_of(const Node& node) const { return node.outside ? root_fd_.get() : target_fd_; }
 
     // Both last until the next call that names another directory.
-    const Place& place_of(const Node& directory);
-    Site site_of(const Node& directory, std::string_view leaf);
+    const fs::AnchoredPath& path_of(const Node& directory);
+    fs::PlannedName planned_name(const Node& directory, std::string_view leaf);
 
   private:
-    Place path_to(const Node& node) const;
+    fs::AnchoredPath build_path(const Node& node) const;
     bool folds_names(const Node& directory) const;
     uint64_t key_of(const Node& directory, std::string_view leaf) const;
-    bool is_target(const Place& place, const struct statx& status) const;
+    bool is_target(const fs::AnchoredPath& at, const struct statx& status) const;
     void note_mount(const struct statx& status);
     void settle_other_mounts(const Node& directory);
     LinkPath link_path(const Node& directory, std::string_view leaf);
     Node& adopt(Node& directory, std::string_view leaf);
 
-    Plan& plan_;
+    ExtractPlan& plan_;
     uint32_t umask_;
     unpack_owner self_;
     int target_fd_ = -1;
@@ -130,8 +130,8 @@ class Tree {
 
     size_t bytes_ = 0;
     uint64_t generation_ = 0;
-    const Node* placed_ = nullptr;
-    Place place_;
+    const Node* cached_node_ = nullptr;
+    fs::AnchoredPath cached_path_;
 };
 
 }  // namespace ac::tarx

@@ -38,7 +38,7 @@ class NameReader {
     void add_name(std::string_view text, bool verbatim);
     void exclude_from(const std::string& file);
     void files_from(const std::string& file, const std::string& origin);
-    bool is_first_reading(const std::string& file, const std::string& origin);
+    bool mark_as_read(const std::string& file, const std::string& origin);
     void apply_line(std::string_view line, const std::string& file, size_t number);
     std::string plain(std::string_view text, bool verbatim) const;
 
@@ -105,7 +105,8 @@ void NameReader::exclude_from(const std::string& file) {
     for (const auto line : fs::pattern_lines(content)) list_.excluded.add(line, for_excludes_);
 }
 
-bool NameReader::is_first_reading(const std::string& file, const std::string& origin) {
+// Returns false, with an error, if it has been read before.
+bool NameReader::mark_as_read(const std::string& file, const std::string& origin) {
     if (file == "-") return true;
     struct stat status{};
     if (stat(file.c_str(), &status) != 0) {
@@ -121,7 +122,7 @@ bool NameReader::is_first_reading(const std::string& file, const std::string& or
 }
 
 void NameReader::files_from(const std::string& file, const std::string& origin) {
-    if (!is_first_reading(file, origin)) return;
+    if (!mark_as_read(file, origin)) return;
     std::string content;
     if (const int error = read_named(file, content)) {
         throw Error(with_cause(messages_.about(file, "Cannot read"), error));
@@ -152,21 +153,21 @@ void NameReader::files_from(const std::string& file, const std::string& origin) 
 
 void NameReader::apply_line(std::string_view line, const std::string& file, size_t number) {
     const std::string shown = messages_.quoting().before_colon(file);
-    const std::string place = shown + ":" + std::to_string(number) + ": ";
+    const std::string where = shown + ":" + std::to_string(number) + ": ";
     auto words = split_words(line);
-    if (!words) throw Error(place + "missing closing quote");
+    if (!words) throw Error(where + "missing closing quote");
 
     std::vector<NameArgument> arguments;
     Options options;
     add_name_options(options, arguments);
     options.operands_in_order([&](std::string_view word) {
-        throw Error(place + quote_value(word) + " is no option; give each name a line of its own");
+        throw Error(where + quote_value(word) + " is no option; give each name a line of its own");
     });
     try {
         std::vector<char*> pointers = as_arguments(*words);
         options.parse(pointers);
     } catch (const UsageError&) {
-        messages_.error(place + "unrecognized option");
+        messages_.error(where + "unrecognized option");
     }
     for (const NameArgument& argument : arguments) apply(argument, shown);
 }

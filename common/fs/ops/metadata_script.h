@@ -1,9 +1,10 @@
-// Sets the metadata of directories on the reading thread, many in one script.
+// Sets the metadata of directories on the planning thread, many in one script.
 #pragma once
 
-#include "utils/tarx/extract/metadata.h"
+#include "common/fs/ops/metadata.h"
+#include "common/fs/ops/plan.h"
 
-namespace ac::tarx {
+namespace ac::fs {
 
 class MetadataScript {
   public:
@@ -13,7 +14,8 @@ class MetadataScript {
     explicit MetadataScript(Plan& plan) : plan_(plan) {}
 
     // Attributes are set only if it CAN_OPEN. Any part of the work may be left for run().
-    void change(const Place& place, bool can_open, const Metadata& metadata, OnFailure on_failure);
+    void change(const AnchoredPath& at, bool can_open, const Metadata& metadata,
+                OnFailure on_failure);
     void run();
 
     // For add_metadata().
@@ -30,8 +32,8 @@ class MetadataScript {
 
     Plan& plan_;
     Script script_;
-    Handover handover_;
+    ResumeState state_;
     std::vector<Change> changes_;
 };
 
-}  // namespace ac::tarx
+}  // namespace ac::fs

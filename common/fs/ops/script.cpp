@@ -1,10 +1,10 @@
-#include "utils/tarx/extract/script.h"
+#include "common/fs/ops/script.h"
 
 #include <algorithm>
 
-namespace ac::tarx {
+namespace ac::fs {
 
-void Script::enter(unpack_code code, const Place& directory) {
+void Script::enter(unpack_code code, const AnchoredPath& directory) {
     if (entered_[code] == directory) return;
     entered_[code] = directory;
     unpack_op op = {.code = static_cast<__u16>(code), .name = keep(directory.c_str())};
@@ -26,22 +26,22 @@ void Script::set_attribute(std::string_view name, std::string_view value) {
     add(op);
 }
 
-void Script::run(Job& job, int archive, Handover& handover) {
+void Script::run(Job& job, ResumeState& state) {
     if (ops_.empty()) return;
     auto& window = job.window<unpack_window>();
     *std::ranges::copy(ops_, window.ops).out = {.code = UNPACK_LEAVE};
     std::ranges::copy(text_, window.text);
     window.count = static_cast<uint32_t>(ops_.size() + 1);
     window.next = 0;
-    window.archive = archive;
     std::ranges::fill(window.directories, -EBADF);
-    window.copier = std::max(window.copier, handover.copier);
-    window.member = handover.member;
+    window.copier = std::max(window.copier, state.copier);
+    window.file = state.file;
+    window.file.fd = state.fd.release();
 
     job.run();
 
     std::copy_n(window.ops, ops_.size(), ops_.begin());
-    handover = {window.member, window.copier};
+    state = {UniqueFd(window.file.fd), window.file, window.copier};
 }
 
-}  // namespace ac::tarx
+}  // namespace ac::fs

@@ -1,8 +1,8 @@
-#include "utils/tarx/extract/bloom.h"
+#include "common/fs/ops/bloom.h"
 
 #include <gtest/gtest.h>
 
-namespace ac::tarx {
+namespace ac::fs {
 namespace {
 
 TEST(Bloom, KeepsEveryKeyAsItGrowsAndClaimsFewOthers) {
@@ -22,4 +22,4 @@ TEST(Bloom, KeepsEveryKeyAsItGrowsAndClaimsFewOthers) {
 }
 
 }  // namespace
-}  // namespace ac::tarx
+}  // namespace ac::fs

@@ -1,6 +1,6 @@
 // The two baselines. They differ from burst only in how the data gets into a file: by plain reads
 // and writes, or through stdio.
-#include "utils/tarx/extract/backends.h"
+#include "common/fs/ops/backends.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -8,7 +8,7 @@
 #include "bpf/unpack.h"
 #include "common/io/descriptors.h"
 
-namespace ac::tarx {
+namespace ac::fs {
 namespace {
 
 void run_up_to(unpack_window& window, uint32_t end, Counts& counts) {
@@ -41,7 +41,7 @@ int put_data(unpack_window& window, const unpack_op& op, FILE* stream, Counts& c
         const size_t size = std::min<uint64_t>(data.size - done, sizeof window.buffer);
         const auto from = static_cast<off_t>(data.from + done);
         const ssize_t got = uninterrupted(
-            [&] { return counts.plain(pread(window.archive, window.buffer, size, from)); });
+            [&] { return counts.plain(pread(op.source, window.buffer, size, from)); });
         if (got == 0) return ENODATA;
         if (got < 0 || !put(window.buffer, got)) return errno;
         done += got;
@@ -50,13 +50,13 @@ int put_data(unpack_window& window, const unpack_op& op, FILE* stream, Counts& c
 }
 
 int fill_by_stream(unpack_window& window, const unpack_op& op, Counts& counts) {
-    UniqueFd copy(counts.plain(fcntl(window.member.fd, F_DUPFD_CLOEXEC, 0)));
+    UniqueFd copy(counts.plain(fcntl(window.file.fd, F_DUPFD_CLOEXEC, 0)));
     FILE* stream = copy ? counts.plain(fdopen(copy.get(), "w")) : nullptr;
     if (stream == nullptr) return errno;
     copy.release();
     int error = put_data(window, op, stream, counts);
     if (fflush(stream) != 0 && error == 0) error = errno;
-    if (counts.plain(fclose(stream)) != 0 && error == 0) window.member.close_result = -errno;
+    if (counts.plain(fclose(stream)) != 0 && error == 0) window.file.close_result = -errno;
     return error;
 }
 
@@ -66,9 +66,9 @@ void unpack_by_stdio(void* memory, Counts& counts) {
         unpack_op& op = window.ops[index];
         if (op.code != UNPACK_WRITE && op.code != UNPACK_COPY) continue;
         run_up_to(window, index, counts);
-        if (window.member.missing == 0 && window.member.unwritable == 0) {
+        if (window.file.missing == 0 && window.file.unwritable == 0) {
             op.result = -fill_by_stream(window, op, counts);
-            if (op.result < 0) window.member.unwritable = 1;
+            if (op.result < 0) window.file.unwritable = 1;
         }
         window.next++;
     }
@@ -80,4 +80,4 @@ void unpack_by_stdio(void* memory, Counts& counts) {
 const Backends unpack_backends = {&unpack_program, unpack_by_system_calls, unpack_by_stdio,
                                   nullptr};
 
-}  // namespace ac::tarx
+}  // namespace ac::fs

@@ -1,4 +1,5 @@
-// The operations of one job, gathered outside the window so that any thread can run them.
+// The operations of one run of `unpack`, gathered outside the window so that any thread can run
+// them.
 #pragma once
 
 #include <forward_list>
@@ -8,14 +9,16 @@
 #include <vector>
 
 #include "bpf/unpack.h"
+#include "common/fs/ops/anchored_path.h"
+#include "common/io/descriptors.h"
 #include "common/run/job.h"
-#include "utils/tarx/extract/place.h"
 
-namespace ac::tarx {
+namespace ac::fs {
 
-// What a script passes to the one that goes on with its last member.
-struct Handover {
-    unpack_member member = {.fd = -1};
+// What a script passes to the one that goes on with its last file.
+struct ResumeState {
+    UniqueFd fd;  // stands for the one in `file`, so that a script that never runs leaks nothing
+    unpack_file file{};
     // Copying by buffer leaves the file position behind, so no later script may go back to it.
     uint32_t copier = UNPACK_BY_RANGE;
 };
@@ -27,7 +30,7 @@ class Script {
     }
 
     // CODE is UNPACK_ENTER or UNPACK_ENTER_SOURCE. Adds nothing if the script is there already.
-    void enter(unpack_code code, const Place& directory);
+    void enter(unpack_code code, const AnchoredPath& directory);
     // Returns the offset of a copy in the script's text.
     uint32_t keep(std::string_view text);
     void add(const unpack_op& op) { ops_.push_back(op); }
@@ -36,7 +39,7 @@ class Script {
     size_t value_bytes() const { return value_bytes_; }
 
     // Leaves the results in ops().
-    void run(Job& job, int archive, Handover& handover);
+    void run(Job& job, ResumeState& state);
 
     std::span<const unpack_op> ops() const { return ops_; }
     // Empty unless OP sets one.
@@ -49,7 +52,7 @@ class Script {
     std::string text_;
     std::forward_list<std::string> values_;
     size_t value_bytes_ = 0;
-    Place entered_[2];
+    AnchoredPath entered_[2];
 };
 
-}  // namespace ac::tarx
+}  // namespace ac::fs

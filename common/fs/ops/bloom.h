@@ -7,7 +7,7 @@
 #include <new>
 #include <vector>
 
-namespace ac::tarx {
+namespace ac::fs {
 
 // A set in a fixed amount of memory. It may claim a key that was never added, never the reverse.
 class Bloom {
@@ -33,7 +33,7 @@ class Bloom {
     }
 
   private:
-    // The first keys are only listed: in the filter each would cost a small archive two page
+    // The first keys are only listed: in the filter each would cost a small plan two page
     // faults.
     static constexpr size_t max_listed = 512;
     static constexpr unsigned words = 8;
@@ -62,4 +62,4 @@ class Bloom {
     std::unique_ptr<Line[], Free> lines_;
 };
 
-}  // namespace ac::tarx
+}  // namespace ac::fs

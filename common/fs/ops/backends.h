@@ -2,9 +2,9 @@
 
 #include "common/run/backends.h"
 
-namespace ac::tarx {
+namespace ac::fs {
 
 // Runs the script in an unpack_window.
 extern const Backends unpack_backends;
 
-}  // namespace ac::tarx
+}  // namespace ac::fs

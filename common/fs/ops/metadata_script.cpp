@@ -1,6 +1,6 @@
-#include "utils/tarx/extract/metadata_script.h"
+#include "common/fs/ops/metadata_script.h"
 
-namespace ac::tarx {
+namespace ac::fs {
 namespace {
 
 constexpr size_t max_value_bytes = 1024 * 1024;
@@ -10,13 +10,13 @@ constexpr size_t ops_without_attributes = 6;
 
 }  // namespace
 
-void MetadataScript::change(const Place& place, bool can_open, const Metadata& metadata,
+void MetadataScript::change(const AnchoredPath& at, bool can_open, const Metadata& metadata,
                             OnFailure on_failure) {
-    if (!script_.has_room(ops_without_attributes, place.path.size() + 4)) run();
-    script_.enter(UNPACK_ENTER, place.parent());
+    if (!script_.has_room(ops_without_attributes, at.path.size() + 4)) run();
+    script_.enter(UNPACK_ENTER, at.parent());
     changes_.push_back({script_.ops().size(), std::move(on_failure)});
     const unpack_code code = can_open ? UNPACK_OPEN_DIRECTORY : UNPACK_SELECT;
-    script_.add({.code = static_cast<__u16>(code), .name = script_.keep(place.leaf())});
+    script_.add({.code = static_cast<__u16>(code), .name = script_.keep(at.leaf())});
     add_metadata(metadata, can_open, *this);
     if (can_open) add({.code = UNPACK_CLOSE});
 }
@@ -41,7 +41,7 @@ void MetadataScript::continue_in_next() {
 }
 
 void MetadataScript::run() {
-    plan_.run_now(script_, handover_);
+    plan_.run_now(script_, state_);
     const std::span<const unpack_op> ops = script_.ops();
     auto change = changes_.begin();
     for (size_t index = 0; index < ops.size(); index++) {
@@ -52,4 +52,4 @@ void MetadataScript::run() {
     changes_.clear();
 }
 
-}  // namespace ac::tarx
+}  // namespace ac::fs
