@@ -2,9 +2,9 @@
 // The steps in a directory's life that every mode takes alike.
 #pragma once
 
-#include "bpf/walk_describe.h"
+#include "bpf/walk_entry.h"
 
-// Whether one more directory, of any size short of big, would fit in this job.
+// Whether one more directory, of any size short of big, would fit in this run.
 AC_INLINE bool walk_has_room(const struct walk_window* window) {
     return window->seen < ac_shared(&window->budget) && window->descriptors > 0 &&
            window->directory_count < WALK_MAX_DIRECTORIES &&
@@ -39,7 +39,7 @@ AC_INLINE long walk_open(struct ac_run* run, struct walk_directory* directory, i
     return fd;
 }
 
-// How many more bytes of records the directory may read in this job.
+// How many more bytes of records the directory may read in this run.
 AC_INLINE __u32 walk_read_room(const struct walk_directory* directory) {
     const __u32 max = directory->borrowed ? WALK_NAME_BYTES : WALK_READ_BYTES;
     const __u32 used = directory->end_record - directory->first_record;
@@ -59,7 +59,7 @@ AC_INLINE void walk_note_read(struct walk_window* window, struct walk_directory*
     if (count != -ENOENT) directory->error = (__s32)-count;
 }
 
-// Hands all the records back undescribed, because the driver may put them in another order.
+// Hands all the records back untaken, because the driver may put them in another order.
 AC_INLINE void walk_give_back(struct walk_window* window, struct walk_directory* directory) {
     directory->keep = true;
     if (directory->borrowed) return;
@@ -74,6 +74,21 @@ AC_INLINE void walk_leave(struct ac_run* run, struct walk_directory* directory) 
     ac_close(run, directory->fd);
     directory->fd = -1;
     ((struct walk_window*)run->window)->descriptors++;
+}
+
+// Whether all that it held is gone, as far as this run knows. Ask after walk_leave.
+AC_INLINE bool walk_is_emptied(const struct walk_directory* directory) {
+    return directory->opened && directory->fd < 0 && directory->error == 0;
+}
+
+// Returns false if it was interrupted.
+AC_INLINE bool walk_rmdir(struct ac_run* run, struct walk_directory* directory, int parent_fd) {
+    struct walk_window* window = (struct walk_window*)run->window;
+    if (!walk_is_emptied(directory)) return true;
+    const char* name = &window->names[ac_index(directory->name, WALK_NAME_BYTES)];
+    const long result = ac_unlinkat(run, parent_fd, name, AT_REMOVEDIR);
+    directory->removed = result == 0;
+    return result != -EINTR;
 }
 
 // Closes one of the driver's descriptors. Returns false if none is left.

@@ -14,11 +14,6 @@ target_link_libraries(common PUBLIC anycall::anycall format fmt::fmt-header-only
 set_source_files_properties(cli/options.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 
-add_library(walk STATIC
-  walk/directories.cpp walk/inode_set.cpp walk/backends.cpp walk/part.cpp walk/scanner.cpp
-  walk/traversal.cpp walk/walker.cpp)
-target_link_libraries(walk PUBLIC common walk_program)
-
 anycall_test(common_test HOST LIBRARIES common
   SOURCES cli/options_test.cpp io/record_reader_test.cpp run/descriptor_budget_test.cpp run/ordered_queue_test.cpp run/mode_test.cpp
           run/quota_test.cpp)

@@ -12,9 +12,8 @@
 #include "bpf/getpid.h"
 #include "bpf/vector.h"
 #include "common/cli/main.h"
+#include "common/fs/walk.h"
 #include "common/run/transition.h"
-#include "common/walk/backends.h"
-#include "common/walk/traversal.h"
 
 namespace ac::bench {
 namespace {
@@ -118,25 +117,26 @@ size_t readdir_and_stat(const char* path) {
     return files;
 }
 
-size_t readdirplus(walk::Walker& walker, std::string_view path) {
-    using Event = walk::Traversal::Event;
-    walk::Traversal traversal(walker);
-    traversal.start({&path, 1}, true);
+size_t readdirplus(fs::Walk& walk, std::string_view path) {
+    walk.start({&path, 1});
     size_t files = 0;
-    for (Event event; (event = traversal.next()) != Event::end;) {
-        if (event == Event::entry && S_ISREG(traversal.entry().mode)) files++;
+    while (const fs::Visit* visit = walk.next()) {
+        if (S_ISREG(visit->entry->mode)) files++;
     }
     return files;
 }
 
 void time_readdirplus(std::span<char*> paths) {
     std::vector<std::unique_ptr<Engine>> engines;
-    std::vector<std::unique_ptr<walk::Walker>> walkers;
+    std::vector<std::unique_ptr<fs::Walk>> walks;
     fmt::print("files\treaddir and stat");
     for (const Mode mode : {Mode::burst, Mode::anycall}) {
-        auto engine = engine_in(mode, {&walk::walk_backends});
+        auto engine = engine_in(mode, {&fs::walk_backends});
         if (!engine) continue;
-        walkers.push_back(std::make_unique<walk::Walker>(*engine, walk::Request{}, 1));
+        walks.push_back(std::make_unique<fs::Walk>(
+            *engine,
+            fs::WalkOptions{
+                .follow = fs::Follow::operands, .order = fs::Order::by_inode, .threads = 1}));
         engines.push_back(std::move(engine));
         fmt::print("\t{}", name_of(mode));
     }
@@ -144,9 +144,8 @@ void time_readdirplus(std::span<char*> paths) {
     for (const char* path : paths) {
         const size_t files = readdir_and_stat(path);
         std::vector<Work> entries = {[&] { readdir_and_stat(path); }};
-        for (const auto& walker : walkers) {
-            entries.emplace_back(
-                [&] { require(readdirplus(*walker, path) == files, "the walker"); });
+        for (const auto& walk : walks) {
+            entries.emplace_back([&] { require(readdirplus(*walk, path) == files, "the walker"); });
         }
         print_row(files, entries);
     }

@@ -3,3 +3,8 @@ add_library(glob STATIC glob.cpp glob_set.cpp)
 target_link_libraries(glob PUBLIC format)
 anycall_test(fs_names_test HOST LIBRARIES accounts glob SOURCES accounts_test.cpp glob_set_test.cpp)
 add_subdirectory(ops)
+
+add_library(walk STATIC
+  dir_batch.cpp directory.cpp filter.cpp inode_set.cpp remove.cpp walk.cpp walk/backends.cpp
+  walk/dir_cache.cpp walk/scanner.cpp walk/scheduler.cpp)
+target_link_libraries(walk PUBLIC common remove_program walk_program)

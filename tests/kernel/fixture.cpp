@@ -192,7 +192,8 @@ void request_opens(vector_window& window, const Strings& paths) {
 
 void request_walk(walk_window& window) {
     memset(&window, 0, offsetof(walk_window, status));
-    window.request = {WALK_RECURSE | WALK_DESCEND | WALK_LINK_TARGET, ~0U, STATX_BASIC_STATS};
+    window.request = {WALK_DESCEND | WALK_LINK_TARGET, ~0U, STATX_BASIC_STATS, ~0U};
+    window.first_test = WALK_KEEP;
     window.parent_fd = AT_FDCWD;
     window.budget = window.descriptors = 100;
     window.root_count = window.directory_count = 1;

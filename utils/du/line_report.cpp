@@ -23,7 +23,7 @@ LineReport::LineReport(const Settings& settings, Output& output)
 
 void LineReport::append_amount(std::string& out, const Usage& usage) const {
     const uint64_t amount = usage.amount(settings_.inodes);
-    if (amount == walk::too_large) {
+    if (amount == fs::too_large) {
         out += "Infinity";
     } else {
         append_size(out, amount, settings_.unit);

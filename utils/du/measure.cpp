@@ -1,14 +1,14 @@
 // Every decision that depends on order is taken here, on one thread, in GNU's order: who is
-// charged for a hard link, what an earlier operand has covered, what is printed when. The walker's
+// charged for a hard link, what an earlier operand has covered, what is printed when. The walk's
 // threads only read ahead.
 #include "utils/du/measure.h"
 
 #include <unistd.h>
 
 #include "common/format/quote.h"
-#include "common/walk/backends.h"
-#include "common/walk/inode_set.h"
-#include "common/walk/traversal.h"
+#include "common/fs/inode_set.h"
+#include "common/fs/path.h"
+#include "common/fs/walk.h"
 #include "utils/du/mount_points.h"
 #include "utils/du/operands.h"
 #include "utils/du/progress.h"
@@ -17,8 +17,8 @@
 namespace ac::du {
 namespace {
 
-using walk::Entry;
-using walk::Traversal;
+using fs::Entry;
+using fs::Visit;
 
 constexpr uint64_t block_bytes = 512;
 // How long a line may wait in the buffer while the walk goes on.
@@ -26,36 +26,35 @@ constexpr std::chrono::milliseconds max_delay{50};
 
 // Whether a file with a single link can be met twice.
 bool anything_can_repeat(const Settings& settings) {
-    return settings.files_from || settings.operands.size() > 1 ||
-           settings.follow == Follow::everything;
+    return settings.files_from || settings.operands.size() > 1 || settings.follow == Follow::always;
 }
 
-walk::NameFilter exclusions_in(const walk::Directory& directory, const fs::GlobSet& excluded) {
+fs::Excluder exclusions_in(const fs::Directory& directory, const fs::GlobSet& excluded) {
     std::string path = directory.path();
     const size_t length = path.size();
-    return [&excluded, length, path = std::move(path)](std::string_view name) mutable {
+    return [&excluded, length, path = std::move(path)](std::string_view name, unsigned) mutable {
         path.resize(length);
-        walk::append_component(path, name);
+        fs::append_component(path, name);
         return excluded.matches(path);
     };
 }
 
-walk::Request request_for(const Settings& settings) {
-    walk::Request request = {.time = settings.time.value_or(WALK_MTIME), .order = walk::Order::gnu};
-    // Leaving out the times saves a fortieth of the walk.
-    if (!settings.time) request.stat_mask &= ~(STATX_ATIME | STATX_MTIME | STATX_CTIME);
-    if (settings.follow == Follow::everything) request.flags |= WALK_FOLLOW;
-    if (settings.count_links) request.flags |= WALK_SUM_LINKED;
+fs::WalkOptions walk_options_for(const Settings& settings) {
+    fs::WalkOptions options = {.follow = settings.follow};
+    options.fields |= settings.time.value_or(0);
     if (!settings.excluded.empty()) {
-        request.filter_for = [&](const walk::Directory& directory) {
-            return exclusions_in(directory, settings.excluded);
+        options.excluder_for = [&](const fs::DirRef& directory, int) {
+            return exclusions_in(*directory, settings.excluded);
         };
     }
-    if ((!settings.all || settings.max_depth <= 0) &&
-        (settings.count_links || !anything_can_repeat(settings))) {
-        request.flags |= WALK_SUM;
+    // A file that is not shown, and that cannot be met twice, need only be added up.
+    if (settings.all && settings.max_depth > 0) return options;
+    if (settings.count_links) {
+        options.filter = fs::totals_of_files(INT64_MAX);
+    } else if (!anything_can_repeat(settings)) {
+        options.filter = fs::totals_of_files(1);
     }
-    return request;
+    return options;
 }
 
 class Measurement {
@@ -69,9 +68,9 @@ class Measurement {
 
     bool run() {
         while (const auto batch = operands_.next()) {
-            traversal_.start(batch->paths, settings_.follow != Follow::nothing);
-            for (Traversal::Event event{}; (event = traversal_.next()) != Traversal::Event::end;) {
-                event == Traversal::Event::entry ? meet() : leave();
+            walk_.start(batch->paths);
+            while (const Visit* visit = walk_.next()) {
+                visit->event == fs::Event::post ? leave(*visit) : meet(*visit);
             }
             if (!batch->problem.empty()) complain(batch->problem);
             output_.flush();
@@ -79,7 +78,7 @@ class Measurement {
         if (progress_) progress_->finish(total_);
         report_->finish(total_);
         output_.finish();
-        engine_.report(walker_.seen());
+        engine_.report(walk_.seen());
         return ok_;
     }
 
@@ -90,76 +89,69 @@ class Measurement {
         Usage below;
     };
 
-    void meet() {
-        const Entry& entry = traversal_.entry();
-        if (!counts(entry)) return traversal_.skip();
+    void meet(const Visit& visit) {
+        const Entry& entry = *visit.entry;
+        if (!admit(visit)) return walk_.prune();
         const Usage usage = usage_of(entry);
         total_ += usage;
         if (S_ISDIR(entry.mode)) {
             levels_.push_back({.own = usage});
-            return keep_user_posted();
+            return keep_user_posted(visit);
         }
         if (!levels_.empty()) levels_.back().own += usage;
-        if (settings_.all || levels_.empty()) show(usage);
-        if (total_.inodes % 1024 == 0) keep_user_posted();
+        if (settings_.all || levels_.empty()) show(visit, usage);
+        if (total_.inodes % 1024 == 0) keep_user_posted(visit);
     }
 
-    bool counts(const Entry& entry) {
+    // Returns whether it counts, and then remembers its inode. Complains of what cannot.
+    bool admit(const Visit& visit) {
+        const Entry& entry = *visit.entry;
         if (entry.error != 0) {
-            const std::string what = "cannot access " + quote_name(traversal_.path());
+            const std::string what = "cannot access " + quote_name(visit.path);
             const bool dangling = (entry.flags & WALK_BROKEN_LINK) != 0 && entry.error == ENOENT;
             complain(dangling ? what : with_cause(what, entry.error));
             return false;
         }
-        if (levels_.empty()) operand_device_ = entry.dev;
-        if (settings_.one_file_system && entry.dev != operand_device_) return false;
+        if (settings_.one_file_system && entry.dev != visit.operand_dev) return false;
 
         const bool can_repeat = anything_can_repeat_ || (entry.nlink > 1 && !S_ISDIR(entry.mode));
         if (can_repeat && !settings_.count_links && !counted_.insert(entry.dev, entry.ino)) {
             return false;
         }
-        if (is_corrupt_cycle()) {
-            complain(
-                "WARNING: Circular directory structure.\nThis almost certainly means that you have "
-                "a corrupted file system.\nNOTIFY YOUR SYSTEM MANAGER.\nThe following directory is "
-                "part of the cycle:\n  " +
-                quote_if_needed(traversal_.path()) + "\n");
-        }
-        return traversal_.cycle() == Traversal::Cycle::none;
+        if (is_corrupt_cycle(visit)) complain(fs::cycle_warning(visit.path));
+        return visit.cycle == fs::Cycle::none;
     }
 
     // Only statx, from Linux 5.8, tells the walk of a bind mount, so ask the mount table too.
-    bool is_corrupt_cycle() {
-        if (traversal_.cycle() != Traversal::Cycle::in_file_system ||
-            settings_.follow == Follow::everything) {
+    bool is_corrupt_cycle(const Visit& visit) {
+        if (visit.cycle != fs::Cycle::in_file_system || settings_.follow == Follow::always) {
             return false;
         }
         if (!mounts_) mounts_.emplace();
-        return !mounts_->any_on_path(traversal_.path(), traversal_.operand_length(),
-                                     traversal_.cycle_start());
+        return !mounts_->any_on_path(visit.path, walk_.operand_length(), walk_.cycle_start());
     }
 
-    void leave() {
-        const Traversal::Contents& contents = traversal_.contents();
+    void leave(const Visit& visit) {
+        const fs::Contents& contents = visit.contents;
         if (contents.error != 0) {
-            const std::string& path = traversal_.path();
+            const std::string& path = visit.path;
             complain(with_cause(contents.had_entries ? quote_if_needed(path)
                                                      : "cannot read directory " + quote_name(path),
                                 contents.error));
         }
         Level level = levels_.back();
         levels_.pop_back();
-        const Usage summed = usage_of(contents.summed);
+        const Usage summed = usage_of(contents.omitted);
         total_ += summed;
         level.own += summed;
         level.below += level.own;
-        show(settings_.separate_directories ? level.own : level.below);
+        show(visit, settings_.separate_directories ? level.own : level.below);
         if (levels_.empty()) return output_.flush();
         levels_.back().below += level.below;
     }
 
     Usage usage_of(const Entry& entry) const {
-        return {settings_.apparent_size ? walk::apparent_size(entry) : entry.blocks * block_bytes,
+        return {settings_.apparent_size ? fs::apparent_size(entry) : entry.blocks * block_bytes,
                 1,
                 {entry.seconds, entry.nanoseconds}};
     }
@@ -171,13 +163,13 @@ class Measurement {
                 {summed.seconds, summed.nanoseconds}};
     }
 
-    void show(const Usage& usage) {
+    void show(const Visit& visit, const Usage& usage) {
         const size_t depth = levels_.size();
         if (depth > 0 && std::cmp_greater(depth, settings_.max_depth)) return;
         const uint64_t amount = usage.amount(settings_.inodes);
         const auto threshold = static_cast<uint64_t>(settings_.threshold);
         if (settings_.threshold < 0 ? amount > -threshold : amount < threshold) return;
-        report_->add({traversal_.path(), usage, depth, traversal_.entry().mode});
+        report_->add({visit.path, usage, depth, visit.entry->mode});
     }
 
     void complain(std::string_view message) {
@@ -185,26 +177,24 @@ class Measurement {
         output_.warn(message);
     }
 
-    void keep_user_posted() {
+    void keep_user_posted(const Visit& visit) {
         const Progress::Time time = LiveLine::now();
         if (time - last_flush_ >= max_delay && !output_.text().empty()) {
             output_.flush();
             last_flush_ = time;
         }
-        if (progress_) progress_->show(time, total_, traversal_.path());
+        if (progress_) progress_->show(time, total_, visit.path);
     }
 
     const Settings& settings_;
     const bool anything_can_repeat_ = anything_can_repeat(settings_);
     Operands operands_{settings_};
-    Engine engine_{settings_.run, {&walk::walk_backends}};
-    walk::Walker walker_{engine_, request_for(settings_), engine_.threads()};
-    Traversal traversal_{walker_};
+    Engine engine_{settings_.run, {&fs::walk_backends}};
+    fs::Walk walk_{engine_, walk_options_for(settings_)};
 
     std::vector<Level> levels_;
-    walk::InodeSet counted_;
+    fs::InodeSet counted_;
     std::optional<MountPoints> mounts_;
-    uint32_t operand_device_ = 0;
     Usage total_ = {.latest = {0, 0}};  // GNU's grand total is never older than 1970
     bool ok_ = true;
 

@@ -4,8 +4,8 @@
 
 #include <climits>
 
+#include "common/fs/path.h"
 #include "common/io/canonical_path.h"
-#include "common/walk/directories.h"
 
 namespace ac::du {
 
@@ -28,7 +28,7 @@ bool MountPoints::any_on_path(std::string_view path, size_t operand_length, size
     for (size_t end = operand_length; end < path.size();) {
         const size_t first = path.find_first_not_of('/', end);
         end = std::min(path.find('/', first), path.size());
-        walk::append_component(reached, path.substr(first, end - first));
+        fs::append_component(reached, path.substr(first, end - first));
         if (end > start && paths_.contains(reached)) return true;
     }
     return false;

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/format/quote.h"
-#include "common/walk/traversal.h"
+#include "common/fs/path.h"
 
 namespace ac::du {
 namespace {
@@ -36,7 +36,7 @@ std::optional<Operands::Batch> Operands::next() {
         if (given_.front().empty()) {
             batch.problem = "invalid zero-length file name";
         } else {
-            batch.paths.push_back(walk::trim_slashes(given_.front()));
+            batch.paths.push_back(fs::trim_slashes(given_.front()));
         }
     }
     return batch;
@@ -56,7 +56,7 @@ std::optional<Operands::Batch> Operands::next_from_list() {
     while (batch.problem.empty()) {
         if (const auto record = list_->next()) {
             batch.problem = fault_in(*record);
-            if (batch.problem.empty()) batch.paths.push_back(walk::trim_slashes(record->bytes));
+            if (batch.problem.empty()) batch.paths.push_back(fs::trim_slashes(record->bytes));
         } else if (!batch.paths.empty()) {
             break;
         } else if (!list_->refill()) {

@@ -26,11 +26,11 @@ Exit status is 0, or 1 if anything could not be read.
 
 constexpr size_t max_top = 1'000'000;
 
-constexpr Choice<walk_time> times[] = {{"atime", WALK_ATIME},
-                                       {"access", WALK_ATIME},
-                                       {"use", WALK_ATIME},
-                                       {"ctime", WALK_CTIME},
-                                       {"status", WALK_CTIME}};
+constexpr Choice<uint32_t> times[] = {{"atime", STATX_ATIME},
+                                      {"access", STATX_ATIME},
+                                      {"use", STATX_ATIME},
+                                      {"ctime", STATX_CTIME},
+                                      {"status", STATX_CTIME}};
 
 constexpr Choice<int> time_styles[] = {{"full-iso", 0}, {"long-iso", 1}, {"iso", 2}};
 constexpr const char* time_style_formats[] = {"%Y-%m-%d %H:%M:%S.%N %z", "%Y-%m-%d %H:%M",
@@ -109,7 +109,7 @@ void Parser::add_gnu_options() {
         unit_ = BlockSize{1};
     });
     o.flag("-l,--count-links", "count a file once for each of its hard links", s.count_links);
-    o.flag("-L,--dereference", "follow every symbolic link", follow(Follow::everything));
+    o.flag("-L,--dereference", "follow every symbolic link", follow(Follow::always));
     o.flag("-D,-H,--dereference-args", "follow symbolic links that are operands",
            follow(Follow::operands));
     o.value("--exclude", "PATTERN", "leave out what matches this shell pattern",
@@ -127,7 +127,7 @@ void Parser::add_gnu_options() {
     o.value("-d,--max-depth", "N", "show nothing more than N levels below an operand",
             calling(&Parser::set_max_depth));
     o.flag("-0,--null", "end each line with NUL", [&s] { s.line_end = '\0'; });
-    o.flag("-P,--no-dereference", "follow no symbolic link (the default)", follow(Follow::nothing));
+    o.flag("-P,--no-dereference", "follow no symbolic link (the default)", follow(Follow::never));
     o.flag("-x,--one-file-system", "leave out what lies on another file system than its operand",
            s.one_file_system);
     o.flag("-S,--separate-dirs", "leave subdirectories out of a directory's size",
@@ -176,9 +176,9 @@ void Parser::set_threshold(const ParsedOption& given) {
 }
 
 void Parser::set_time(const ParsedOption& given) {
-    settings_.time = WALK_MTIME;
+    settings_.time = STATX_MTIME;
     if (given.value == nullptr) return;
-    const Chosen<walk_time> chosen = choose("--time", given.value, times);
+    const Chosen<uint32_t> chosen = choose("--time", given.value, times);
     if (!chosen.value) throw UsageError(chosen.error);
     settings_.time = chosen.value;
 }

@@ -5,21 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "bpf/walk.h"
 #include "common/format/size.h"
 #include "common/fs/glob_set.h"
+#include "common/fs/walk_options.h"
 #include "common/run/mode.h"
 
 namespace ac::du {
 
-enum class Follow { nothing, operands, everything };
+using fs::Follow;
 
 struct Settings {
     std::vector<std::string_view> operands;
     std::optional<std::string> files_from;
 
     // What counts.
-    Follow follow = Follow::nothing;
+    Follow follow = Follow::never;
     bool apparent_size = false;
     bool count_links = false;
     bool one_file_system = false;
@@ -32,7 +32,7 @@ struct Settings {
     bool inodes = false;
     int64_t max_depth = std::numeric_limits<int64_t>::max();
     int64_t threshold = 0;
-    std::optional<walk_time> time;
+    std::optional<uint32_t> time;  // a STATX_*TIME
 
     // How.
     BlockSize unit;

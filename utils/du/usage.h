@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "common/walk/amounts.h"
+#include "common/fs/amounts.h"
 
 namespace ac::du {
 
@@ -15,7 +15,7 @@ struct Usage {
     std::pair<int64_t, int64_t> latest = {std::numeric_limits<int64_t>::min(), -1};  // s and ns
 
     Usage& operator+=(const Usage& more) {
-        walk::add_capped(bytes, more.bytes);
+        fs::add_capped(bytes, more.bytes);
         inodes += more.inodes;
         if (more.latest > latest) latest = more.latest;
         return *this;

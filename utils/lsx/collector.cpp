@@ -1,11 +1,11 @@
 #include "utils/lsx/collector.h"
 
 #include <dirent.h>
-#include <sys/sysmacros.h>
 
 #include <climits>
 #include <ranges>
 
+#include "common/fs/path.h"
 #include "common/io/canonical_path.h"
 #include "utils/lsx/attributes.h"
 #include "utils/lsx/needs.h"
@@ -14,8 +14,7 @@
 namespace ac::lsx {
 namespace {
 
-void copy_status(File& file, const walk::Entry& entry) {
-    constexpr unsigned minor_bits = 20;
+void copy_status(File& file, const fs::Entry& entry, TimeKind time) {
     file.has_status = true;
     file.mode = entry.mode;
     file.inode = entry.ino;
@@ -24,10 +23,8 @@ void copy_status(File& file, const walk::Entry& entry) {
     file.links = entry.nlink;
     file.uid = entry.uid;
     file.gid = entry.gid;
-    if (entry.rdev != 0) {
-        file.device = makedev(entry.rdev >> minor_bits, entry.rdev & ((1U << minor_bits) - 1));
-    }
-    file.has_time = (entry.flags & WALK_HAS_TIME) != 0;
+    if (entry.rdev != 0) file.device = fs::device_of(entry.rdev);
+    file.has_time = time != TimeKind::birth || (entry.flags & WALK_HAS_BIRTH) != 0;
     // A missing birth sorts as the moment before 1970.
     file.time = file.has_time ? timespec{entry.seconds, entry.nanoseconds} : timespec{-1, -1};
 }
@@ -39,29 +36,29 @@ bool means_no_attributes(int error) {
 
 }  // namespace
 
-// The collecting of one part.
+// The collecting of one batch.
 class Collector::Scan {
   public:
-    Scan(const Collector& collector, walk::Part& part, const std::string& path)
-        : collector_(collector), settings_(collector.settings_), part_(part), path_(path) {
+    Scan(const Collector& collector, fs::DirBatch& batch, const std::string& path)
+        : collector_(collector), settings_(collector.settings_), batch_(batch), path_(path) {
         if (settings_.hyperlinks) location_ = canonical_path(collector.working_directory_, path);
     }
 
-    std::unique_ptr<Batch> run() {
-        std::vector<walk::Entry> subdirectories;
-        batch_->files.reserve(part_.entries.size());
-        for (walk::Entry& entry : part_.entries) {
-            File file = {.name = part_.name(entry)};
-            describe(file, entry);
-            batch_->files.push_back(file);
+    std::unique_ptr<Collected> run() {
+        std::vector<fs::Entry> subdirectories;
+        collected_->files.reserve(batch_.entries.size());
+        for (fs::Entry& entry : batch_.entries) {
+            File file = {.name = batch_.name(entry)};
+            fill_in(file, entry);
+            collected_->files.push_back(file);
             if (!will_be_listed(file)) continue;
             // One without a status takes its turn too, to draw a complaint there.
             entry.flags |= WALK_SUBDIRECTORY;
             subdirectories.push_back(entry);
-            batch_->subdirectories.push_back(&batch_->files.back());
+            collected_->subdirectories.push_back(&collected_->files.back());
         }
-        part_.entries = std::move(subdirectories);
-        return std::move(batch_);
+        batch_.entries = std::move(subdirectories);
+        return std::move(collected_);
     }
 
   private:
@@ -75,12 +72,12 @@ class Collector::Scan {
 
     void complain(std::string_view what, const File& file, int error) {
         const std::string name = quote_name(path_in_message(path_, file.name));
-        batch_->problems.push_back({with_cause(std::string(what) + " " + name, error),
-                                    has_operands() ? exit_serious : exit_minor,
-                                    batch_->files.size()});
+        collected_->problems.push_back({with_cause(std::string(what) + " " + name, error),
+                                        has_operands() ? exit_serious : exit_minor,
+                                        collected_->files.size()});
     }
 
-    int status_error(const File& file, const walk::Entry& entry) const {
+    int status_error(const File& file, const fs::Entry& entry) const {
         const bool link_will_do = has_operands() &&
                                   settings_.follow == Follow::operands_to_directories &&
                                   (entry.error == ENOENT || entry.error == ELOOP);
@@ -91,22 +88,22 @@ class Collector::Scan {
         return too_long ? ENAMETOOLONG : entry.error;
     }
 
-    void describe(File& file, const walk::Entry& entry) {
+    void fill_in(File& file, const fs::Entry& entry) {
         file.mode = static_cast<uint16_t>(DTTOIF(entry.type));
         if (!has_operands() && (collector_.stat_types_ >> entry.type & 1) == 0) return;
         if (settings_.hyperlinks) locate(file, entry);
         if (const int error = status_error(file, entry)) {
             return complain("cannot access", file, error);
         }
-        copy_status(file, entry);
+        copy_status(file, entry, settings_.time);
         take_attributes(file, entry);
-        if (entry.target_length != 0) file.target = part_.text(entry);
+        file.target = batch_.link_target(entry);
         if (entry.target_error != 0)
             complain("cannot read symbolic link", file, entry.target_error);
         file.target_mode = entry.target_mode;
     }
 
-    void take_attributes(File& file, const walk::Entry& entry) {
+    void take_attributes(File& file, const fs::Entry& entry) {
         const Attributes attributes = attributes_of(file, entry);
         file.has_capability = (attributes.found & WALK_HAS_CAPABILITY) != 0;
         file.context = attributes.context;
@@ -122,49 +119,44 @@ class Collector::Scan {
         if (settings_.context || (settings_.is_detailed() && error != EACCES)) warn(file, error);
     }
 
-    Attributes attributes_of(const File& file, const walk::Entry& entry) {
+    Attributes attributes_of(const File& file, const fs::Entry& entry) {
         if (needs_path(entry.attribute_error)) {
             const bool follow = settings_.follow != Follow::never && !S_ISLNK(entry.mode);
-            return read_attributes(path_in_message(path_, file.name), follow, batch_->strings);
+            return read_attributes(path_in_message(path_, file.name), follow, collected_->strings);
         }
-        Attributes attributes = {entry.attributes, entry.attribute_error};
-        if ((entry.attributes & WALK_HAS_CONTEXT) != 0) {
-            attributes.context =
-                part_.text(entry) + (entry.target_length != 0 ? entry.target_length + 1 : 0);
-        }
-        return attributes;
+        return {entry.attributes, entry.attribute_error, batch_.security_context(entry)};
     }
 
     void warn(const File& file, int error) {
         const std::string name = quote_if_needed(path_in_message(path_, file.name));
-        batch_->problems.push_back({with_cause(name, error), 0, batch_->files.size()});
+        collected_->problems.push_back({with_cause(name, error), 0, collected_->files.size()});
     }
 
-    void locate(File& file, const walk::Entry& entry) {
+    void locate(File& file, const fs::Entry& entry) {
         const bool relative = !(has_operands() ? file.name : path_).starts_with('/');
         const int error = file.name.empty() ? ENOENT
                           : relative        ? collector_.working_directory_error_
                                             : 0;
         if (error != 0) return complain("error canonicalizing", file, error);
 
-        std::string& location = batch_->strings.emplace_front(location_);
+        std::string& location = collected_->strings.emplace_front(location_);
         if (entry.type == DT_LNK || entry.type == DT_UNKNOWN || file.is_dot_or_dot_dot()) {
             location = canonical_path(location_, file.name);
         } else {
-            walk::append_component(location, file.name);
+            fs::append_component(location, file.name);
         }
         file.location = location.c_str();
     }
 
     const Collector& collector_;
     const Settings& settings_;
-    walk::Part& part_;
+    fs::DirBatch& batch_;
     const std::string& path_;
     std::string location_;
-    std::unique_ptr<Batch> batch_ = std::make_unique<Batch>();
+    std::unique_ptr<Collected> collected_ = std::make_unique<Collected>();
 };
 
-size_t Batch::bytes() const {
+size_t Collected::bytes() const {
     size_t total = files.capacity() * sizeof(File) + (text ? text->bytes.capacity() : 0);
     for (const std::string& string : strings) total += string.capacity();
     for (const Problem& problem : problems) total += sizeof problem + problem.message.capacity();
@@ -172,7 +164,7 @@ size_t Batch::bytes() const {
 }
 
 Collector::Collector(const Settings& settings)
-    : settings_(settings), stat_types_(request_for(settings).stat_types) {
+    : settings_(settings), stat_types_(walk_options_for(settings).stat_types) {
     if (!settings.hyperlinks) return;
     if (auto path = working_directory()) {
         working_directory_ = std::move(*path);
@@ -181,17 +173,17 @@ Collector::Collector(const Settings& settings)
     }
 }
 
-std::unique_ptr<Batch> Collector::collect(walk::Part& part, const std::string& path) const {
-    return Scan(*this, part, path).run();
+std::unique_ptr<Collected> Collector::collect(fs::DirBatch& batch, const std::string& path) const {
+    return Scan(*this, batch, path).run();
 }
 
-std::string path_of(const walk::Directory& directory) {
-    std::vector<const walk::Directory*> chain;
-    for (const auto* one = &directory; one->parent() != nullptr; one = one->parent()) {
+std::string path_of(const fs::Directory& directory) {
+    std::vector<const fs::Directory*> chain;
+    for (const auto* one = &directory; one->parent() != nullptr; one = one->parent().get()) {
         chain.push_back(one);
     }
     std::string path;
-    for (const walk::Directory* one : chain | std::views::reverse) descend(path, one->name());
+    for (const fs::Directory* one : chain | std::views::reverse) descend(path, one->name());
     return path;
 }
 

@@ -1,9 +1,9 @@
-// Turns the walker's entries into files, on the walker's threads.
+// Turns the walk's entries into files, on the walk's threads.
 #pragma once
 
 #include <forward_list>
 
-#include "common/walk/part.h"
+#include "common/fs/walk_options.h"
 #include "utils/lsx/settings.h"
 #include "utils/lsx/text.h"
 
@@ -12,17 +12,17 @@ namespace ac::lsx {
 struct Problem {
     std::string message;
     int status = 0;
-    size_t before_file = 0;  // its place among the files of its batch
+    size_t before_file = 0;  // its place among the files that were collected with it
 };
 
-// The files of one part. Their strings point into the part, whose entries are cut down to the
+// The files of one batch. Their strings point into the batch, whose entries are cut down to the
 // subdirectories that will be listed.
-struct Batch : walk::Prepared {
+struct Collected : fs::Prepared {
     std::vector<File> files;
     std::vector<Problem> problems;
-    std::vector<const File*> subdirectories;  // one for each of the part's entries
-    std::forward_list<std::string> strings;   // those of the files that are not in the part
-    // The finished listing, if the part is a whole directory. Its entries are then in order too.
+    std::vector<const File*> subdirectories;  // one for each of the batch's entries
+    std::forward_list<std::string> strings;   // those of the files that are not in the batch
+    // The finished listing, if the batch is a whole directory. Its entries are then in order too.
     std::optional<Text> text;
 
     size_t bytes() const override;
@@ -33,8 +33,8 @@ class Collector {
   public:
     explicit Collector(const Settings& settings);
 
-    // PATH is that of the part's directory, and empty for operands.
-    std::unique_ptr<Batch> collect(walk::Part& part, const std::string& path) const;
+    // PATH is that of the batch's directory, and empty for operands.
+    std::unique_ptr<Collected> collect(fs::DirBatch& batch, const std::string& path) const;
 
   private:
     class Scan;
@@ -47,6 +47,6 @@ class Collector {
 };
 
 // As in its heading. Empty for the directory that holds the operands.
-std::string path_of(const walk::Directory& directory);
+std::string path_of(const fs::Directory& directory);
 
 }  // namespace ac::lsx

@@ -1,22 +1,22 @@
 // --dir-size: what `du -sb` and `du -s` say of a directory, in place of its own size and blocks.
 #pragma once
 
-#include "common/walk/walker.h"
+#include "common/fs/walk.h"
 #include "utils/lsx/printer.h"
 
 namespace ac::lsx {
 
 class DirectorySizes {
   public:
-    DirectorySizes(Engine& engine, unsigned spare_descriptors, Printer& printer);
+    DirectorySizes(Engine& engine, Printer& printer);
 
     // DIRECTORIES lie in PATH, which is empty for operands. Each is counted apart from the others.
     void fill_in(std::span<File* const> directories, const std::string& path);
 
-    uint64_t seen() const { return walker_.seen(); }
+    uint64_t seen() const { return walk_.seen(); }
 
   private:
-    walk::Walker walker_;
+    fs::Walk walk_;
     Printer& printer_;
 };
 

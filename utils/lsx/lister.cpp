@@ -1,17 +1,15 @@
 // Lists the operands, then each directory in turn, depth first.
 //
-// Most directories fit in one of the walker's parts, and the thread that read such a part also
-// sorts and renders it, so this thread has only to print. A big directory comes in many parts:
+// Most directories fit in one of the walk's batches, and the thread that read such a batch also
+// sorts and renders it, so this thread has only to print. A big directory comes in many batches:
 // those are gathered here, and the listing shares the rest of the work among threads of its own.
 #include "utils/lsx/lister.h"
 
 #include <algorithm>
 #include <climits>
-#include <ranges>
 #include <unordered_map>
 
-#include "common/cli/main.h"
-#include "common/walk/backends.h"
+#include "common/fs/walk.h"
 #include "utils/lsx/collector.h"
 #include "utils/lsx/directory_sizes.h"
 #include "utils/lsx/listing.h"
@@ -25,23 +23,12 @@ namespace {
 // For the user and group databases, and the time zone.
 constexpr unsigned library_descriptors = 3;
 
-// With --dir-size there are two walks, and each leaves this many to the other.
-unsigned half_of_descriptors() { return spare_descriptors(4096) / 2; }
+Collected* collected_of(const fs::DirBatch& batch) {
+    return static_cast<Collected*>(batch.prepared.get());
+}
 
-using Identity = std::pair<uint32_t, uint64_t>;
-
-// A directory that waits for its turn.
-struct Pending {
-    walk::PartPtr part;
-    Identity identity;
-    int error;             // if it has no status
-    std::string location;  // for a hyperlink, or empty
-};
-
-Batch* batch_of(const walk::Part& part) { return static_cast<Batch*>(part.prepared.get()); }
-
-void append_pointers(std::vector<const File*>& pointers, const Batch& batch) {
-    for (const File& file : batch.files) pointers.push_back(&file);
+void append_pointers(std::vector<const File*>& pointers, const Collected& collected) {
+    for (const File& file : collected.files) pointers.push_back(&file);
 }
 
 RunOptions run_options(const Settings& settings) {
@@ -56,21 +43,21 @@ class Lister {
     int run();
 
   private:
-    walk::Request request();
-    void prepare(walk::Part& part) const;
-    void finish_early(walk::Part& part, Batch& batch, const std::string& path) const;
+    fs::WalkOptions walk_options();
+    void prepare(fs::DirBatch& batch) const;
+    void finish_early(fs::DirBatch& batch, Collected& collected, const std::string& path) const;
 
     void list_operands();
-    void list_directory(Pending directory);
-    bool may_list(const Pending& directory, const std::string& path);
-    void print_heading(const Pending& directory, const std::string& path);
-    void print_as_read(walk::PartPtr part, const std::string& path);
-    std::vector<walk::PartPtr> gather(walk::PartPtr part, const std::string& path);
-    Listing arrange(std::span<const walk::PartPtr> parts, const std::string& path);
-    void queue(std::span<const walk::PartPtr> parts, Files order);
-    void queue(walk::Part& part, size_t index);
-    void report(const walk::Part& part, const std::string& path);
-    void report_reading(const walk::Part& part, const std::string& path);
+    void list_directory(const fs::Visit& visit);
+    fs::BatchPtr open(const fs::Visit& visit, const std::string& path);
+    void print_heading(const fs::Visit& visit, const std::string& path);
+    void print_as_read(fs::BatchPtr batch, const std::string& path);
+    std::vector<fs::BatchPtr> gather(fs::BatchPtr batch, const std::string& path);
+    Listing arrange(std::span<const fs::BatchPtr> batches, const std::string& path);
+    void schedule(std::span<const fs::BatchPtr> batches, Files order);
+    void schedule_all(const fs::BatchPtr& batch);
+    void report(const fs::DirBatch& batch, const std::string& path);
+    void report_reading(const fs::DirBatch& batch, const std::string& path);
 
     const Settings& settings_;
     const Collation collation_;
@@ -78,11 +65,9 @@ class Lister {
     Renderer renderer_;
     Printer printer_;
     Engine engine_;
+    fs::Walk walk_;
     std::optional<DirectorySizes> sizes_;
-    walk::Walker walker_;
 
-    std::vector<Pending> pending_;  // the next is at the back
-    std::vector<Identity> ancestors_;
     bool headings_ = true;
     bool had_heading_ = false;
 };
@@ -92,65 +77,66 @@ Lister::Lister(const Settings& settings)
       collector_(settings),
       renderer_(settings),
       printer_(settings),
-      engine_(run_options(settings), {&walk::walk_backends}),
-      walker_(engine_, request(), settings.directory_sizes ? 1 : engine_.threads(),
-              library_descriptors + (settings.directory_sizes ? half_of_descriptors() : 0)) {
-    if (settings.directory_sizes) {
-        sizes_.emplace(engine_, library_descriptors + half_of_descriptors(), printer_);
-    }
+      engine_(run_options(settings), {&fs::walk_backends}),
+      walk_(engine_, walk_options()) {
+    if (settings.directory_sizes) sizes_.emplace(engine_, printer_);
 }
 
-walk::Request Lister::request() {
-    walk::Request request = request_for(settings_);
-    request.prepare = [this](walk::Part& part) { prepare(part); };
-    return request;
+fs::WalkOptions Lister::walk_options() {
+    engine_.descriptors().reserve(library_descriptors);
+    fs::WalkOptions options = walk_options_for(settings_);
+    options.prepare = [this](fs::DirBatch& batch) { prepare(batch); };
+    // With --dir-size, the other walk has most of the work.
+    if (settings_.directory_sizes) options.threads = 1;
+    options.only_half_of_descriptors = settings_.directory_sizes;
+    return options;
 }
 
 // On any thread.
-void Lister::prepare(walk::Part& part) const {
-    const std::string path = path_of(*part.directory);
-    if (path.size() >= PATH_MAX) part.entries.clear();
-    std::unique_ptr<Batch> batch = collector_.collect(part, path);
-    if (part.is_whole_directory() && !settings_.directory_sizes && !streams(settings_)) {
-        finish_early(part, *batch, path);
+void Lister::prepare(fs::DirBatch& batch) const {
+    const std::string path = path_of(*batch.directory);
+    if (path.size() >= PATH_MAX) batch.entries.clear();
+    std::unique_ptr<Collected> collected = collector_.collect(batch, path);
+    if (batch.is_whole_directory() && !settings_.directory_sizes && !streams(settings_)) {
+        finish_early(batch, *collected, path);
     }
-    part.prepared = std::move(batch);
+    batch.prepared = std::move(collected);
 }
 
-void Lister::finish_early(walk::Part& part, Batch& batch, const std::string& path) const {
+void Lister::finish_early(fs::DirBatch& batch, Collected& collected,
+                          const std::string& path) const {
     thread_local Renderer renderer(settings_);
     std::vector<const File*> files;
-    files.reserve(batch.files.size());
-    append_pointers(files, batch);
+    files.reserve(collected.files.size());
+    append_pointers(files, collected);
     Listing listing(settings_, collation_, renderer, std::move(files), 1);
-    listing.render(path, [&](Text& text) { batch.text = std::move(text); });
+    listing.render(path, [&](Text& text) { collected.text = std::move(text); });
 
-    // The walker reads ahead in the order of the entries.
-    std::vector<walk::Entry> entries;
+    // The walk reads ahead in the order of the entries.
+    std::vector<fs::Entry> entries;
     std::vector<File> subdirectories;
     for (const File* file : listing.files()) {
         if (!S_ISDIR(file->mode)) continue;
-        const auto found = std::ranges::lower_bound(batch.subdirectories, file);
-        if (found == batch.subdirectories.end() || *found != file) continue;
-        entries.push_back(part.entries[found - batch.subdirectories.begin()]);
+        const auto found = std::ranges::lower_bound(collected.subdirectories, file);
+        if (found == collected.subdirectories.end() || *found != file) continue;
+        entries.push_back(batch.entries[found - collected.subdirectories.begin()]);
         subdirectories.push_back(*file);
     }
-    part.entries = std::move(entries);
-    batch.files = std::move(subdirectories);
-    batch.subdirectories.clear();
-    append_pointers(batch.subdirectories, batch);
+    batch.entries = std::move(entries);
+    collected.files = std::move(subdirectories);
+    collected.subdirectories.clear();
+    append_pointers(collected.subdirectories, collected);
 }
 
 int Lister::run() {
     list_operands();
-    while (!pending_.empty()) {
-        Pending next = std::move(pending_.back());
-        pending_.pop_back();
-        list_directory(std::move(next));
+    while (const fs::Visit* visit = walk_.next()) {
+        if (visit->event == fs::Event::post) continue;
+        list_directory(*visit);
         printer_.show_progress();
     }
     const int status = printer_.finish();
-    engine_.report(walker_.seen() + (sizes_ ? sizes_->seen() : 0));
+    engine_.report(walk_.seen() + (sizes_ ? sizes_->seen() : 0));
     return status;
 }
 
@@ -158,76 +144,78 @@ void Lister::list_operands() {
     constexpr std::string_view here[] = {"."};
     const auto operands = settings_.operands.empty() ? std::span<const std::string_view>(here)
                                                      : std::span(settings_.operands);
-    const auto parts = gather(walker_.start(operands, settings_.follow != Follow::never), "");
-    Listing listing = arrange(parts, "");
-    queue(parts, listing.files());
+    walk_.start(operands);
+    const auto batches = gather(walk_.next_batch(), "");
+    Listing listing = arrange(batches, "");
+    schedule(batches, listing.files());
     std::erase_if(listing.files(), [this](const File* file) {
         return !file->has_status || (S_ISDIR(file->mode) && !settings_.directories_as_files);
     });
     listing.render("", [this](Text& text) { printer_.print(text); });
 
     headings_ = (settings_.recursive || operands.size() > 1) && settings_.format != Format::json;
-    if (headings_ && !listing.files().empty() && !pending_.empty()) printer_.print_blank_line();
+    const bool has_directories = std::ranges::any_of(
+        batches, [](const fs::BatchPtr& batch) { return !batch->entries.empty(); });
+    if (headings_ && !listing.files().empty() && has_directories) printer_.print_blank_line();
 }
 
-void Lister::list_directory(Pending directory) {
-    const std::string path = path_of(*directory.part->directory);
-    if (!may_list(directory, path)) return walker_.discard(std::move(directory.part));
-    if (headings_) print_heading(directory, path);
+void Lister::list_directory(const fs::Visit& visit) {
+    std::string path = path_of(*visit.parent());
+    descend(path, visit.name());
+    fs::BatchPtr first = open(visit, path);
+    if (!first) return;
+    if (headings_) print_heading(visit, path);
 
-    walk::Part& first = *directory.part;
-    if (const Batch* batch = batch_of(first); batch != nullptr && batch->text) {
-        report(first, path);
-        printer_.print(*batch->text);
-        for (size_t index = first.entries.size(); index-- > 0;) queue(first, index);
+    if (Collected* collected = collected_of(*first); collected != nullptr && collected->text) {
+        report(*first, path);
+        printer_.print(*collected->text);
+        collected->text.reset();
+        schedule_all(first);
     } else if (streams(settings_)) {
-        print_as_read(std::move(directory.part), path);
+        print_as_read(std::move(first), path);
     } else {
-        const auto parts = gather(std::move(directory.part), path);
-        Listing listing = arrange(parts, path);
+        const auto batches = gather(std::move(first), path);
+        Listing listing = arrange(batches, path);
         listing.render(path, [this](Text& text) { printer_.print(text); });
-        queue(parts, listing.files());
+        schedule(batches, listing.files());
     }
 }
 
-bool Lister::may_list(const Pending& directory, const std::string& path) {
-    const size_t depth = directory.part->directory->depth();
-    ancestors_.resize(depth - 1);
-    int error = path.size() >= PATH_MAX ? ENAMETOOLONG : directory.error;
-    if (error == 0 && std::ranges::find(ancestors_, directory.identity) != ancestors_.end()) {
+// Gives the directory's first batch, or complains.
+fs::BatchPtr Lister::open(const fs::Visit& visit, const std::string& path) {
+    int error = path.size() >= PATH_MAX ? ENAMETOOLONG : visit.entry->error;
+    if (error != 0) {
+        walk_.prune();
+    } else if (visit.cycle != fs::Cycle::none) {
         printer_.complain(quote_if_needed(path) + ": not listing already-listed directory",
                           exit_serious);
-        return false;
-    }
-    ancestors_.push_back(directory.identity);
-
-    if (error == 0) {
-        walker_.wait(directory.part);
-        if (directory.part->opened) return true;
-        error = directory.part->error;
+        return nullptr;
+    } else {
+        fs::BatchPtr first = walk_.next_batch();
+        if (first->opened) return first;
+        error = first->error;
     }
     printer_.complain(with_cause("cannot open directory " + quote_name(path), error),
-                      depth == 1 ? exit_serious : exit_minor);
-    return false;
+                      visit.depth == 0 ? exit_serious : exit_minor);
+    return nullptr;
 }
 
-void Lister::print_heading(const Pending& directory, const std::string& path) {
+void Lister::print_heading(const fs::Visit& visit, const std::string& path) {
+    const fs::DirBatch& parent = *visit.batch;
+    const File* file = collected_of(parent)->subdirectories[visit.entry - parent.entries.data()];
     Text text;
     if (std::exchange(had_heading_, true)) text.bytes = "\n";
-    renderer_.append_heading(text, path,
-                             directory.location.empty() ? nullptr : directory.location.c_str());
+    renderer_.append_heading(text, path, file->location);
     printer_.print_heading(text);
 }
 
-void Lister::print_as_read(walk::PartPtr part, const std::string& path) {
-    const size_t queued = pending_.size();
+void Lister::print_as_read(fs::BatchPtr batch, const std::string& path) {
     std::vector<const File*> files;
     Text text;
-    for (; part; part = std::move(part->next)) {
-        walker_.wait(part);
-        if (const Batch* batch = batch_of(*part)) {
+    for (; batch; batch = walk_.next_batch()) {
+        if (const Collected* collected = collected_of(*batch)) {
             files.clear();
-            append_pointers(files, *batch);
+            append_pointers(files, *collected);
             size_t done = 0;
             const auto print_up_to = [&](size_t end) {
                 text.clear();
@@ -235,39 +223,37 @@ void Lister::print_as_read(walk::PartPtr part, const std::string& path) {
                 printer_.print(text);
                 done = end;
             };
-            for (const Problem& problem : batch->problems) {
+            for (const Problem& problem : collected->problems) {
                 print_up_to(problem.before_file);
                 printer_.complain(problem.message, problem.status);
             }
             print_up_to(files.size());
-            for (size_t index = 0; index < part->entries.size(); index++) queue(*part, index);
+            schedule_all(batch);
         }
-        report_reading(*part, path);
+        report_reading(*batch, path);
         printer_.show_progress();
     }
-    std::ranges::reverse(pending_ | std::views::drop(queued));
 }
 
-// Those of the parts that have files.
-std::vector<walk::PartPtr> Lister::gather(walk::PartPtr part, const std::string& path) {
-    std::vector<walk::PartPtr> parts;
-    for (; part; part = std::move(part->next)) {
-        walker_.wait(part);
-        report(*part, path);
-        if (batch_of(*part) != nullptr) parts.push_back(part);
+// Those of the batches that have files.
+std::vector<fs::BatchPtr> Lister::gather(fs::BatchPtr batch, const std::string& path) {
+    std::vector<fs::BatchPtr> batches;
+    for (; batch; batch = walk_.next_batch()) {
+        report(*batch, path);
+        if (collected_of(*batch) != nullptr) batches.push_back(batch);
     }
-    return parts;
+    return batches;
 }
 
-Listing Lister::arrange(std::span<const walk::PartPtr> parts, const std::string& path) {
+Listing Lister::arrange(std::span<const fs::BatchPtr> batches, const std::string& path) {
     std::vector<const File*> files;
-    for (const walk::PartPtr& part : parts) append_pointers(files, *batch_of(*part));
+    for (const fs::BatchPtr& batch : batches) append_pointers(files, *collected_of(*batch));
 
     // An operand whose contents are listed shows no size of its own.
     if (sizes_ && (!path.empty() || settings_.directories_as_files)) {
         std::vector<File*> directories;
-        for (const walk::PartPtr& part : parts) {
-            for (File& file : batch_of(*part)->files) {
+        for (const fs::BatchPtr& batch : batches) {
+            for (File& file : collected_of(*batch)->files) {
                 const bool outside = !path.empty() && file.name == "..";
                 if (S_ISDIR(file.mode) && file.has_status && !outside) directories.push_back(&file);
             }
@@ -278,50 +264,40 @@ Listing Lister::arrange(std::span<const walk::PartPtr> parts, const std::string&
     return {settings_, collation_, renderer_, std::move(files), threads};
 }
 
-// Queues the subdirectories of PARTS, to be listed in ORDER.
-void Lister::queue(std::span<const walk::PartPtr> parts, Files order) {
-    std::unordered_map<const File*, std::pair<walk::Part*, size_t>> places;
-    for (const walk::PartPtr& part : parts) {
-        for (size_t index = 0; index < part->entries.size(); index++) {
-            places[batch_of(*part)->subdirectories[index]] = {part.get(), index};
+// Has the subdirectories of BATCHES listed in ORDER.
+void Lister::schedule(std::span<const fs::BatchPtr> batches, Files order) {
+    std::unordered_map<const File*, std::pair<const fs::BatchPtr*, size_t>> places;
+    for (const fs::BatchPtr& batch : batches) {
+        for (size_t index = 0; index < batch->entries.size(); index++) {
+            places[collected_of(*batch)->subdirectories[index]] = {&batch, index};
         }
     }
     if (places.empty()) return;
-    for (const File* file : order | std::views::reverse) {
+    for (const File* file : order) {
         const auto place = places.find(file);
-        if (place != places.end()) queue(*place->second.first, place->second.second);
+        if (place != places.end()) walk_.schedule(*place->second.first, place->second.second);
     }
 }
 
-void Lister::queue(walk::Part& part, size_t index) {
-    const walk::Entry& entry = part.entries[index];
-    const char* location = batch_of(part)->subdirectories[index]->location;
-    pending_.push_back({part.take_subdirectory(entry), Identity(entry.dev, entry.ino), entry.error,
-                        location != nullptr ? location : ""});
+void Lister::schedule_all(const fs::BatchPtr& batch) {
+    for (size_t index = 0; index < batch->entries.size(); index++) walk_.schedule(batch, index);
 }
 
-void Lister::report(const walk::Part& part, const std::string& path) {
-    if (const Batch* batch = batch_of(part)) {
-        for (const Problem& one : batch->problems) printer_.complain(one.message, one.status);
+void Lister::report(const fs::DirBatch& batch, const std::string& path) {
+    if (const Collected* collected = collected_of(batch)) {
+        for (const Problem& one : collected->problems) printer_.complain(one.message, one.status);
     }
-    report_reading(part, path);
+    report_reading(batch, path);
 }
 
-void Lister::report_reading(const walk::Part& part, const std::string& path) {
-    if (part.error == 0) return;
-    printer_.complain(with_cause("reading directory " + quote_name(path), part.error),
-                      part.directory->depth() == 1 ? exit_serious : exit_minor);
+void Lister::report_reading(const fs::DirBatch& batch, const std::string& path) {
+    if (batch.error == 0) return;
+    printer_.complain(with_cause("reading directory " + quote_name(path), batch.error),
+                      batch.directory->depth() == 1 ? exit_serious : exit_minor);
 }
 
 }  // namespace
 
-int list(const Settings& settings) {
-    Lister lister(settings);
-    try {
-        return lister.run();
-    } catch (...) {
-        die_of_exception();
-    }
-}
+int list(const Settings& settings) { return Lister(settings).run(); }
 
 }  // namespace ac::lsx

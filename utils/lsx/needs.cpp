@@ -53,9 +53,6 @@ uint32_t types_to_stat(const Settings& settings) {
 
 uint32_t flags_for(const Settings& settings) {
     uint32_t flags = 0;
-    if (settings.recursive) flags |= WALK_RECURSE | WALK_DESCEND;
-    if (settings.follow == Follow::always) flags |= WALK_FOLLOW;
-    if (settings.follow == Follow::operands_to_directories) flags |= WALK_ONLY_TO_DIRECTORIES;
     if (settings.hidden != Hidden::omitted) flags |= WALK_HIDDEN;
     if (settings.hidden == Hidden::all) flags |= WALK_DOTS;
     if (settings.is_detailed() || looks_behind_links(settings)) flags |= WALK_LINK_TARGET;
@@ -69,9 +66,9 @@ uint32_t flags_for(const Settings& settings) {
     return flags;
 }
 
-walk::NameFilter ignored_in(const walk::Directory& directory, const Settings& settings) {
-    const bool operands = directory.parent() == nullptr;
-    return [&settings, operands](std::string_view name) {
+fs::Excluder ignored_in(const fs::DirRef& directory, const Settings& settings) {
+    const bool operands = directory->parent() == nullptr;
+    return [&settings, operands](std::string_view name, unsigned) {
         return !operands && std::ranges::any_of(settings.ignored, [&](const std::string& pattern) {
             return fs::matches_file_name(pattern, name);
         });
@@ -80,18 +77,12 @@ walk::NameFilter ignored_in(const walk::Directory& directory, const Settings& se
 
 }  // namespace
 
-walk::Request request_for(const Settings& settings) {
-    struct Time {
-        walk_time which;
-        uint32_t mask;
-    };
-    // In the order of TimeKind.
-    constexpr Time times[] = {{WALK_MTIME, STATX_MTIME},
-                              {WALK_CTIME, STATX_CTIME},
-                              {WALK_ATIME, STATX_ATIME},
-                              {WALK_BTIME, STATX_BTIME}};
-    const Time time = times[static_cast<size_t>(settings.time)];
+uint32_t field_of(TimeKind time) {
+    constexpr uint32_t fields[] = {STATX_MTIME, STATX_CTIME, STATX_ATIME, STATX_BTIME};
+    return fields[static_cast<size_t>(time)];
+}
 
+fs::WalkOptions walk_options_for(const Settings& settings) {
     // A network file system can answer for fewer fields without asking its server.
     uint32_t mask = STATX_TYPE | STATX_MODE | STATX_INO;
     const bool all = settings.is_detailed();
@@ -99,17 +90,18 @@ walk::Request request_for(const Settings& settings) {
     if (all || paints_any(settings, {Paint::multiple_links})) mask |= STATX_NLINK;
     if (all || settings.blocks) mask |= STATX_BLOCKS;
     if (all || settings.order.key == SortKey::size) mask |= STATX_SIZE;
-    if (all || settings.order.key == SortKey::time) mask |= time.mask;
+    if (all || settings.order.key == SortKey::time) mask |= field_of(settings.time);
 
     // Complaints, ties and -U all follow the directory's own order.
-    walk::Request request = {flags_for(settings), types_to_stat(settings), mask, time.which,
-                             walk::Order::as_read};
+    fs::WalkOptions options = {mask, types_to_stat(settings), flags_for(settings), settings.follow,
+                               fs::Order::as_read};
+    if (!settings.recursive) options.max_depth = 1;
     if (!settings.ignored.empty()) {
-        request.filter_for = [&](const walk::Directory& directory) {
+        options.excluder_for = [&](const fs::DirRef& directory, int) {
             return ignored_in(directory, settings);
         };
     }
-    return request;
+    return options;
 }
 
 bool streams(const Settings& settings) {

@@ -6,8 +6,6 @@
 #include <cerrno>
 #include <csignal>
 
-#include "common/cli/main.h"
-
 namespace ac::lsx {
 namespace {
 
@@ -33,15 +31,6 @@ void restore_colors_on_signals(const Palette& palette) {
     }
 }
 
-// Unwinding would free parts of a walk that other threads are still at work on.
-void or_die(const auto& write) {
-    try {
-        write();
-    } catch (...) {
-        die_of_exception();
-    }
-}
-
 }  // namespace
 
 void Printer::print(const Text& text, std::string& offsets) {
@@ -53,18 +42,18 @@ void Printer::print(const Text& text, std::string& offsets) {
         settings_.palette->append_end(output_.text());
         rest.remove_prefix(*text.first_color);
     }
-    or_die([&] { output_.write(rest); });
+    output_.write(rest);
     for (const size_t offset : text.name_offsets)
         append_decimal(offsets += ' ', position_ + offset);
     position_ += text.dired_size();
 }
 
 void Printer::show_progress() {
-    if (settings_.terminal) or_die([this] { output_.flush(); });
+    if (settings_.terminal) output_.flush();
 }
 
 void Printer::complain(std::string_view message, int status) {
-    or_die([&] { output_.warn(message); });
+    output_.warn(message);
     status_ = std::max(status_, status);
 }
 

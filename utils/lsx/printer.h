@@ -7,7 +7,7 @@
 
 namespace ac::lsx {
 
-// A failed write ends the process.
+// A failed write throws Error.
 class Printer {
   public:
     explicit Printer(const Settings& settings) : settings_(settings) {}

@@ -9,6 +9,7 @@
 
 #include "common/format/quote.h"
 #include "common/format/size.h"
+#include "common/fs/walk_options.h"
 #include "common/run/mode.h"
 #include "utils/lsx/palette.h"
 #include "utils/lsx/sort.h"
@@ -22,7 +23,7 @@ constexpr int exit_serious = 2;
 enum class Format { single_column, vertical, across, commas, long_rows, json };
 // Each marks all that the one before it does.
 enum class Indicators { none, slash, file_type, classify };
-enum class Follow { never, operands_to_directories, operands, always };
+using fs::Follow;
 enum class Hidden { omitted, almost_all, all };
 enum class TimeKind { modification, change, access, birth };
 

@@ -1,9 +1,6 @@
 #include "utils/magicgrep/anchors.h"
 
-#include <fcntl.h>
-
 #include <climits>
-#include <ranges>
 
 namespace ac::magicgrep {
 namespace {
@@ -14,89 +11,45 @@ constexpr size_t max_bytes = PATH_MAX / 2;
 
 }  // namespace
 
-void Anchors::leave_to(size_t depth) {
-    while (shared_level_ > depth) shared_level_ = levels_[shared_level_].anchor;
-    levels_.resize(depth + 1);
+Anchors::Level Anchors::parent_of(const fs::Visit& visit) {
+    return {visit.parent(), visit.path.size() - visit.name().size()};
 }
 
-void Anchors::enter(std::string_view path, size_t depth) {
-    leave_to(depth);
+void Anchors::leave_to(size_t depth) {
+    while (!levels_.empty() && levels_.back().directory->depth() > depth) levels_.pop_back();
+}
+
+void Anchors::enter(const fs::Visit& directory) {
+    leave_to(directory.depth);
+    if (directory.depth == 0) return;
+    const size_t depth = levels_.empty() ? 0 : levels_.back().directory->depth();
+    const size_t length = levels_.empty() ? 0 : levels_.back().path_length;
     // The parent, because the way back up needs the right to search, which the directory itself may
     // not give.
-    size_t anchor = levels_.back().anchor;
-    if (depth - anchor >= max_levels || below(anchor, path).size() > max_bytes) anchor = depth;
-    levels_.push_back({.path_length = path.size(), .anchor = anchor});
+    if (depth < directory.depth &&
+        (directory.depth - depth >= max_levels || directory.path.size() - length > max_bytes)) {
+        levels_.push_back(parent_of(directory));
+    }
 }
 
-std::string_view Anchors::below(size_t level, std::string_view path) const {
-    path.remove_prefix(levels_[level].path_length);
-    if (level > 0 && path.starts_with('/')) path.remove_prefix(1);
-    return path;
-}
-
-Anchors::Route Anchors::route_to(std::string_view path, size_t depth) {
-    leave_to(depth);
-    size_t level = levels_.back().anchor;
+Anchors::Route Anchors::route_to(const fs::Visit& file) {
+    leave_to(file.depth);
+    const std::string_view path = file.path;
     // On FUSE, one name can take up nearly all of PATH_MAX.
-    if (below(level, path).size() >= PATH_MAX) level = depth;
-    const std::string_view rest = below(level, path);
-    if (rest.size() >= PATH_MAX) return {.error = ENAMETOOLONG};
-    if (level == 0) return {.rest = rest};
-    if (const int error = move_to(level, path)) return {.error = error};
-    return {held_, rest};
-}
-
-int Anchors::move_to(size_t level, std::string_view path) {
-    std::vector<size_t> way_down;
-    while (level != shared_level_) {
-        if (level > shared_level_) {
-            way_down.push_back(std::exchange(level, levels_[level].anchor));
-        } else {
-            shared_level_ = levels_[shared_level_].anchor;
-        }
+    if (path.size() - (levels_.empty() ? 0 : levels_.back().path_length) >= PATH_MAX) {
+        if (file.name().size() >= PATH_MAX) return {.error = ENAMETOOLONG};
+        levels_.push_back(parent_of(file));
     }
-    if (held_level_ != shared_level_) climb();
-    // If the climb failed, the way down starts at the top.
-    for (; level != held_level_; level = levels_[level].anchor) way_down.push_back(level);
+    if (levels_.empty()) return {.rest = path};
 
-    for (const size_t next : way_down | std::views::reverse) {
-        if (const int error = descend(next, path)) return error;
+    const Level& level = levels_.back();
+    if (!held_ || held_->directory != level.directory) {
+        fs::FdLease lease = level.directory->lease();
+        if (lease.error() != 0) return {.error = lease.error()};
+        held_ = std::make_shared<const Anchor>(
+            Anchor{level.directory, std::move(lease), level.path_length});
     }
-    return 0;
-}
-
-// To the shared level, or else to the working directory: a directory may have been moved.
-void Anchors::climb() {
-    UniqueFd reached;
-    if (shared_level_ > 0) {
-        reached = walk::climb(held_->descriptor.get(), held_level_ - shared_level_);
-    }
-    if (reached && walk::identity_of(reached.get()) == levels_[shared_level_].identity) {
-        hold(shared_level_, std::move(reached));
-    } else {
-        held_.reset();
-        held_level_ = shared_level_ = 0;
-    }
-}
-
-int Anchors::descend(size_t level, std::string_view path) {
-    Level& next = levels_[level];
-    const std::string name(below(held_level_, path.substr(0, next.path_length)));
-    UniqueFd reached = walk::open_directory(held_ ? held_->descriptor.get() : AT_FDCWD, name);
-    if (!reached) return errno;
-    next.identity = walk::identity_of(reached.get());
-    if (!next.directory) {
-        next.directory =
-            std::make_shared<walk::Directory>(levels_[held_level_].directory, name, 0, false);
-    }
-    hold(level, std::move(reached));
-    return 0;
-}
-
-void Anchors::hold(size_t level, UniqueFd descriptor) {
-    held_ = std::make_shared<const Anchor>(
-        Anchor{std::move(descriptor), levels_[level].directory, levels_[level].path_length});
-    held_level_ = shared_level_ = level;
+    return {held_, path.substr(level.path_length)};
 }
 
 }  // namespace ac::magicgrep

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <climits>
 
+#include "common/fs/path.h"
+
 namespace ac::magicgrep {
 namespace {
 
@@ -62,7 +64,7 @@ bool Chunk::start_from(const std::shared_ptr<const Anchor>& anchor) {
     full_ = window_.count > 0;
     if (full_) return false;
     anchor_ = anchor;
-    window_.directory = anchor ? anchor->descriptor.get() : AT_FDCWD;
+    window_.directory = anchor ? anchor->lease.fd() : AT_FDCWD;
     return true;
 }
 
@@ -70,7 +72,7 @@ void Chunk::append_path(unsigned index, std::string& text) {
     if (anchor_) {
         if (anchor_path_.empty()) {
             anchor_path_ = anchor_->directory->path();
-            walk::append_component(anchor_path_, "");
+            fs::append_component(anchor_path_, "");
         }
         text += anchor_path_;
     }

@@ -6,13 +6,11 @@
 #include <system_error>
 
 #include "common/format/quote.h"
-#include "common/walk/backends.h"
+#include "common/fs/path.h"
 #include "utils/magicgrep/backends.h"
 
 namespace ac::magicgrep {
 namespace {
-
-using walk::Traversal;
 
 // Finding a file costs about a quarter of what scanning it does.
 constexpr unsigned scanners_per_walker = 4;
@@ -26,21 +24,22 @@ bool has_files(const Settings& settings) {
 }  // namespace
 
 std::vector<const Backends*> PathSource::programs_for(const Settings& settings) {
-    if (has_files(settings)) return {&magic_backends, &walk::walk_backends};
+    if (has_files(settings)) return {&magic_backends, &fs::walk_backends};
     return {&magic_backends};
 }
 
-PathSource::PathSource(const Settings& settings, Engine& engine, unsigned scanner_descriptors)
+PathSource::PathSource(const Settings& settings, Engine& engine)
     : delimiter_(settings.delimiter),
       devices_(settings.opens == MAGIC_BLOCK_DEVICES_TOO),
       no_messages_(settings.no_messages),
       operands_(settings.operands) {
     if (!has_files(settings)) return;
-    const walk::Request request = {
-        .stat_types = 0, .stat_mask = STATX_TYPE | STATX_INO, .order = walk::Order::as_read};
-    const unsigned threads = std::max(engine.threads() / scanners_per_walker, 1U);
-    traversal_.emplace(
-        walker_.emplace(engine, request, threads, scanner_descriptors + Anchors::max_descriptors));
+    walk_.emplace(engine,
+                  fs::WalkOptions{.fields = 0,
+                                  .stat_types = 0,
+                                  .follow = fs::Follow::operands,
+                                  .order = fs::Order::as_read,
+                                  .threads = std::max(engine.threads() / scanners_per_walker, 1U)});
 }
 
 void PathSource::fill(Chunk& chunk) {
@@ -56,9 +55,9 @@ void PathSource::fill(Chunk& chunk) {
         } else {
             std::vector<std::string_view> paths;
             for (; !operands_.empty() && !is_list(operands_[0]); operands_ = operands_.subspan(1)) {
-                paths.push_back(walk::trim_slashes(operands_[0]));
+                paths.push_back(fs::trim_slashes(operands_[0]));
             }
-            traversal_->start(paths, true);
+            walk_->start(paths);
             walking_ = true;
         }
     }
@@ -78,45 +77,44 @@ bool PathSource::fill_from_walk(Chunk& chunk) {
             next_file_.reset();
             continue;
         }
-        const Traversal::Event event = traversal_->next();
-        if (event == Traversal::Event::end) return false;
-        if (event == Traversal::Event::entry) {
-            take_entry(chunk);
-        } else if (const int error = traversal_->contents().error) {
-            report(chunk, error);
+        const fs::Visit* visit = walk_->next();
+        if (visit == nullptr) return false;
+        if (visit->event != fs::Event::post) {
+            take_entry(chunk, *visit);
+        } else if (visit->contents.error != 0) {
+            report(chunk, *visit, visit->contents.error);
         }
     }
     return true;
 }
 
-void PathSource::take_entry(Chunk& chunk) {
-    const walk::Entry& entry = traversal_->entry();
-    const size_t depth = traversal_->depth();
-    const unsigned type = (entry.flags & WALK_HAS_STATUS) != 0 ? IFTODT(entry.mode) : entry.type;
+void PathSource::take_entry(Chunk& chunk, const fs::Visit& visit) {
+    const fs::Entry& entry = *visit.entry;
+    const unsigned type = fs::type_of(entry);
     if (entry.error != 0) {
-        report(chunk, entry.error);
-    } else if (traversal_->cycle() != Traversal::Cycle::none) {
-        report(chunk, "recursive directory loop");
+        report(chunk, visit, entry.error);
+    } else if (visit.cycle != fs::Cycle::none) {
+        report(chunk, visit, "recursive directory loop");
     } else if (type == DT_DIR) {
-        anchors_.enter(traversal_->path(), depth);
+        anchors_.enter(visit);
     } else if (type == DT_REG || (devices_ && type == DT_BLK)) {
-        Anchors::Route route = anchors_.route_to(traversal_->path(), depth);
-        if (route.error != 0) return report(chunk, route.error);
+        Anchors::Route route = anchors_.route_to(visit);
+        if (route.error != 0) return report(chunk, visit, route.error);
         next_file_ = std::move(route);
-    } else if (depth == 0) {
-        report(chunk, type == DT_BLK ? "is a block device; to read it, use --devices"
-                                     : "not a regular file");
+    } else if (visit.depth == 0) {
+        report(
+            chunk, visit,
+            type == DT_BLK ? "is a block device; to read it, use --devices" : "not a regular file");
     }
 }
 
-void PathSource::report(Chunk& chunk, int error) const {
-    report(chunk, std::generic_category().message(error));
+void PathSource::report(Chunk& chunk, const fs::Visit& visit, int error) const {
+    report(chunk, visit, std::generic_category().message(error));
 }
 
 // Quoting takes time in proportion to the depth, so it is not done for nothing.
-void PathSource::report(Chunk& chunk, std::string_view cause) const {
-    chunk.end_with(
-        {no_messages_ ? "" : (quote_if_needed(traversal_->path()) + ": ").append(cause)});
+void PathSource::report(Chunk& chunk, const fs::Visit& visit, std::string_view cause) const {
+    chunk.end_with({no_messages_ ? "" : (quote_if_needed(visit.path) + ": ").append(cause)});
 }
 
 }  // namespace ac::magicgrep

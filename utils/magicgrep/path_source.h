@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/walk/traversal.h"
+#include "common/fs/walk.h"
 #include "utils/magicgrep/path_list.h"
 #include "utils/magicgrep/settings.h"
 
@@ -10,10 +10,10 @@ namespace ac::magicgrep {
 // and the list on standard input in place of "-". For one thread at a time.
 class PathSource {
   public:
-    // SCANNER_DESCRIPTORS are left to the threads that scan.
-    PathSource(const Settings& settings, Engine& engine, unsigned scanner_descriptors);
+    // The threads that scan must have taken their descriptors.
+    PathSource(const Settings& settings, Engine& engine);
 
-    // The jobs that the operands call for.
+    // The programs that the operands call for.
     static std::vector<const Backends*> programs_for(const Settings& settings);
 
     // Leaves the chunk empty only at the end.
@@ -23,17 +23,16 @@ class PathSource {
     // Both return false when their source is used up.
     bool fill_from_list(Chunk& chunk);
     bool fill_from_walk(Chunk& chunk);
-    void take_entry(Chunk& chunk);
-    void report(Chunk& chunk, int error) const;
-    void report(Chunk& chunk, std::string_view cause) const;
+    void take_entry(Chunk& chunk, const fs::Visit& visit);
+    void report(Chunk& chunk, const fs::Visit& visit, int error) const;
+    void report(Chunk& chunk, const fs::Visit& visit, std::string_view cause) const;
 
     char delimiter_;
     bool devices_;
     bool no_messages_;
     std::span<const std::string_view> operands_;
     std::optional<PathList> list_;
-    std::optional<walk::Walker> walker_;
-    std::optional<walk::Traversal> traversal_;
+    std::optional<fs::Walk> walk_;
     Anchors anchors_;
     bool walking_ = false;
     std::optional<Anchors::Route> next_file_;  // which was for another chunk

@@ -145,9 +145,7 @@ class Search {
     std::atomic<bool> has_waited_ = false;
 
     std::mutex input_mutex_;
-    PathSource source_{
-        settings_, engine_,
-        share_.threads() * std::max(share_.per_thread(), min_descriptors_per_thread)};
+    PathSource source_{settings_, engine_};
 
     OrderedQueue<Findings> findings_;
     Output output_;

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace ac::walk {
+namespace ac::fs {
 
 // The inodes that have been counted. Files that lie together mostly have numbers close together,
 // so a slot holds a bit for each of 64 neighbours: a whole ext4 tree takes under a byte a file.
@@ -31,4 +31,4 @@ class InodeSet {
     std::unordered_map<uint32_t, Table> by_device_;
 };
 
-}  // namespace ac::walk
+}  // namespace ac::fs

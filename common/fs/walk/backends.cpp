@@ -1,14 +1,12 @@
 // The two baselines: one directory at a time, read with getdents64 or through opendir. They enter
 // no subdirectory by themselves.
-#include "common/walk/backends.h"
-
 #include <dirent.h>
 
-#include <cstring>
-
 #include "bpf/walk_directory.h"
+#include "common/fs/walk.h"
+#include "common/fs/walk/records.h"
 
-namespace ac::walk {
+namespace ac::fs {
 namespace {
 
 void read_records(ac_run& run, walk_window& window, walk_directory& directory) {
@@ -34,15 +32,15 @@ void read_stream(ac_run& run, walk_window& window, walk_directory& directory) {
             walk_note_read(&window, &directory, -errno);
         }
     }
-    // The stream has read ahead, and the next job goes on from the descriptor's position.
+    // The stream has read ahead, and the next run goes on from the descriptor's position.
     if (!directory.at_end) seekdir(stream, telldir(stream));
     closedir(stream);
     run.calls += 3;
 }
 
-void describe_records(ac_run& run, walk_window& window, walk_directory& directory) {
+void take_all_records(ac_run& run, walk_window& window, walk_directory& directory, bool removes) {
     while (directory.next_record < directory.end_record) {
-        const walk_outcome outcome = walk_describe(&run, &directory);
+        const walk_outcome outcome = walk_take_record(&run, &directory, removes);
         if (outcome == WALK_NO_ROOM) return walk_give_back(&window, &directory);
         if (outcome == WALK_INTERRUPTED) continue;
         directory.next_record += walk_record_at(&window, directory.next_record)->length;
@@ -52,7 +50,7 @@ void describe_records(ac_run& run, walk_window& window, walk_directory& director
     }
 }
 
-template <auto read_names>
+template <auto read_names, bool removes>
 void walk_first_root(void* memory, Counts& counts) {
     auto& window = *static_cast<walk_window*>(memory);
     ac_run run = {memory, reinterpret_cast<__u64>(memory)};
@@ -63,32 +61,25 @@ void walk_first_root(void* memory, Counts& counts) {
     while (directory.state == WALK_OPEN &&
            walk_open(&run, &directory, window.parent_fd) == -EINTR) {
     }
-    if (directory.state == WALK_FILTERED) walk_begin_entries(&window, &directory);
+    if (directory.state == WALK_NAMES_READ) walk_begin_entries(&window, &directory);
     if (!directory.at_end && directory.state != WALK_LEAVE) read_names(run, window, directory);
     if (directory.at_end && directory.state != WALK_READ_ONLY) {
-        describe_records(run, window, directory);
+        take_all_records(run, window, directory, removes);
     } else {
         walk_give_back(&window, &directory);
     }
     walk_leave(&run, &directory);
+    while (removes && !walk_rmdir(&run, &directory, window.parent_fd)) {
+    }
     counts.transitions += run.calls;
     counts.kernel_calls += run.calls;
 }
 
 }  // namespace
 
-uint32_t write_record(walk_window& window, uint64_t ino, int64_t offset, uint8_t type,
-                      std::string_view name) {
-    constexpr size_t header = offsetof(ac_record, name);
-    const auto length = static_cast<uint16_t>((header + name.size() + 1 + 7) & ~size_t{7});
-    const ac_record record = {ino, offset, length, type};
-    char* place = &window.names[window.name_bytes];
-    memcpy(place, &record, header);
-    place[header + name.copy(place + header, name.size())] = '\0';
-    return length;
-}
+const Backends walk_backends = {&walk_program, walk_first_root<read_records, false>,
+                                walk_first_root<read_stream, false>, nullptr};
+const Backends remove_backends = {&remove_program, walk_first_root<read_records, true>,
+                                  walk_first_root<read_stream, true>, nullptr};
 
-const Backends walk_backends = {&walk_program, walk_first_root<read_records>,
-                                walk_first_root<read_stream>, nullptr};
-
-}  // namespace ac::walk
+}  // namespace ac::fs

@@ -1,9 +1,9 @@
-#include "common/walk/inode_set.h"
+#include "common/fs/inode_set.h"
 
 #include <bit>
 #include <utility>
 
-namespace ac::walk {
+namespace ac::fs {
 
 InodeSet::Slot& InodeSet::Table::slot_for(uint64_t group) {
     constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
@@ -29,4 +29,4 @@ bool InodeSet::insert(uint32_t dev, uint64_t ino) {
     return (std::exchange(slot.bits, slot.bits | bit) & bit) == 0;
 }
 
-}  // namespace ac::walk
+}  // namespace ac::fs

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <limits>
 
-#include "bpf/walk.h"
+#include "common/fs/filter.h"
 
-namespace ac::walk {
+namespace ac::fs {
 
 // Where a sum stops.
 inline constexpr uint64_t too_large = std::numeric_limits<uint64_t>::max();
@@ -23,4 +23,11 @@ inline uint64_t apparent_size(const walk_entry& entry) {
     return std::max<int64_t>(static_cast<int64_t>(entry.size), 0);
 }
 
-}  // namespace ac::walk
+// Has a walk add up the files with at most that many links, instead of visiting them.
+inline Filter totals_of_files(int64_t max_links) {
+    Filter filter;
+    filter.start_at(filter.range(WALK_LINKS, 0, max_links, Filter::omit, Filter::keep));
+    return filter;
+}
+
+}  // namespace ac::fs

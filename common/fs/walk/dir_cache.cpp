@@ -1,0 +1,245 @@
+#include "common/fs/walk/dir_cache.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <ranges>
+
+#include "bpf/walk.h"
+
+namespace ac::fs {
+namespace {
+
+// What a thread is given when descriptors are plentiful.
+constexpr unsigned ample = 64;
+constexpr unsigned ample_allowance = 32;
+// Beside its allowance a run has its base, and in the libc mode a stream.
+constexpr unsigned beside_allowance = 2;
+// The last closed, and two on the way to a directory that is being opened again.
+constexpr unsigned for_reopening = 3;
+
+FileId id_of(int fd) {
+    struct stat status{};
+    fstat(fd, &status);
+    return {status.st_dev, status.st_ino};
+}
+
+UniqueFd open_path(int from, const std::string& path, bool follow) {
+    const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC | (follow ? 0 : O_NOFOLLOW);
+    return UniqueFd(uninterrupted([&] { return openat(from, path.c_str(), flags); }));
+}
+
+// Gives nothing unless that many ".." lead to ID.
+UniqueFd climb(int from, size_t levels, FileId id) {
+    constexpr size_t max_at_once = PATH_MAX / 4;
+    UniqueFd reached;
+    while (levels > 0) {
+        std::string path;
+        for (size_t n = 0; n < max_at_once && levels > 0; n++, levels--) path += "../";
+        reached = open_path(reached ? reached.get() : from, path, false);
+        if (!reached) return reached;
+    }
+    if (id_of(reached.get()) != id) reached.reset();
+    return reached;
+}
+
+}  // namespace
+
+DirCache::DirCache(DescriptorBudget& budget, unsigned threads, bool only_half, bool keep_open)
+    : share_(budget.take({threads, 2 * (beside_allowance + 1), ample, for_reopening, only_half})),
+      allowance_(std::clamp(share_.per_thread() / 2, beside_allowance + 1, ample_allowance) -
+                 beside_allowance),
+      max_closes_(share_.per_thread() >= ample ? WALK_MAX_CLOSES : 0),
+      keep_open_(keep_open) {}
+
+DirCache::~DirCache() {
+    for (const int fd : to_close_) close(fd);
+}
+
+// The caller has the lock.
+FdLease DirCache::pinned(DirRef directory) {
+    FdLease lease;
+    lease.fd_ = directory->parent_ ? directory->fd_ : AT_FDCWD;
+    if (lease.fd_ < 0) return lease;
+    directory->pins_++;
+    by_last_use_.splice(by_last_use_.end(), by_last_use_, directory->place_);
+    lease.directory_ = std::move(directory);
+    return lease;
+}
+
+FdLease DirCache::lease(const DirRef& directory, bool for_tool) {
+    Lock lock(mutex_);
+    if (directory->parent_ && directory->fd_ < 0) {
+        make_room(1);
+        reopens_ = true;
+        lock.unlock();
+        UniqueFd opened = reopen(*directory);
+        if (!opened) {
+            FdLease failed;
+            failed.error_ = errno;
+            return failed;
+        }
+        lock.lock();
+        if (directory->fd_ < 0) insert(*directory, opened.release());
+    }
+    if (for_tool && directory->parent_) {
+        directory->stays_open_ = true;
+        last_leased_ = directory;
+    }
+    return pinned(directory);
+}
+
+// Fails with errno.
+UniqueFd DirCache::reopen(const Directory& directory) {
+    // Declared before the lock, because giving them up may take it.
+    DirRef last;
+    FdLease start;
+    Lock lock(mutex_);
+    const FileId id = directory.id_;
+    const bool must_match = directory.was_evicted_;
+    const Below closed = last_closed_;
+    last = last_leased_.lock();
+    if (last && last->depth_ > directory.depth_) start = pinned(last);
+    lock.unlock();
+
+    UniqueFd found;
+    if (start.fd() >= 0) found = climb(start.fd(), last->depth_ - directory.depth_, id);
+    if (!found && closed.fd && closed.depth > directory.depth_) {
+        found = climb(closed.fd->get(), closed.depth - directory.depth_, id);
+    }
+    if (found) return found;
+
+    start = {};
+    lock.lock();
+    std::vector<const Directory*> way = {&directory};
+    while (way.back()->parent_->parent_ && way.back()->parent_->fd_ < 0) {
+        way.push_back(way.back()->parent_.get());
+    }
+    start = pinned(way.back()->parent_);
+    lock.unlock();
+
+    int error = 0;
+    for (const Directory* step : way | std::views::reverse) {
+        UniqueFd next = open_path(found ? found.get() : start.fd(), step->name_, step->follow_);
+        if (!next) error = errno;
+        found = std::move(next);
+        if (!found) break;
+    }
+    // An inode number from before the directory was opened proves nothing: FUSE may change it.
+    if (found && must_match && id_of(found.get()) != id) error = ENOENT;
+    if (error != 0) found.reset();
+    start = {};
+    last.reset();
+    errno = error;
+    return found;
+}
+
+FdLease DirCache::begin_run(const DirRef& base, std::vector<int>& closes) {
+    Lock lock(mutex_);
+    FdLease held = pinned(base);
+    make_room(allowance_ + beside_allowance);
+    open_ += allowance_ + 1;
+    for (closes.clear(); closes.size() < max_closes_ && !to_close_.empty(); to_close_.pop_back()) {
+        closes.push_back(to_close_.back());
+    }
+    lock.unlock();
+    if (held.fd() == -1) held = lease(base, false);
+    return held;
+}
+
+void DirCache::end_run(size_t closed) {
+    const Lock lock(mutex_);
+    open_ -= allowance_ + 1 + closed;
+}
+
+void DirCache::insert(Directory& directory, int fd) {
+    open_++;
+    directory.fd_ = fd;
+    directory.stays_open_ |= keep_open_;
+    directory.place_ = by_last_use_.insert(by_last_use_.end(), &directory);
+}
+
+void DirCache::adopt(Directory& directory, int fd) {
+    const Lock lock(mutex_);
+    if (directory.fd_ >= 0) {
+        // A lease has opened it meanwhile, but not for reading. Its number must stay.
+        dup3(UniqueFd(fd).get(), directory.fd_, O_CLOEXEC);
+        return;
+    }
+    insert(directory, fd);
+    retire_if_unused(directory);
+}
+
+void DirCache::want(Directory& directory) {
+    const Lock lock(mutex_);
+    directory.wanted_++;
+}
+
+void DirCache::unwant(Directory& directory) {
+    const Lock lock(mutex_);
+    directory.wanted_--;
+    retire_if_unused(directory);
+}
+
+void DirCache::pin(Directory& directory) {
+    const Lock lock(mutex_);
+    directory.pins_++;
+}
+
+void DirCache::unpin(Directory& directory) {
+    const Lock lock(mutex_);
+    directory.pins_--;
+    retire_if_unused(directory);
+}
+
+void DirCache::forget(Directory& directory) {
+    const Lock lock(mutex_);
+    if (directory.fd_ >= 0) retire(directory);
+}
+
+void DirCache::retire_if_unused(Directory& directory) {
+    if (directory.fd_ >= 0 && directory.wanted_ == 0 && directory.pins_ == 0 &&
+        !directory.stays_open_) {
+        retire(directory);
+    }
+}
+
+void DirCache::retire(Directory& directory) {
+    by_last_use_.erase(directory.place_);
+    const int fd = std::exchange(directory.fd_, -1);
+    if (reopens_) {
+        last_closed_ = {std::make_shared<const UniqueFd>(fd), directory.depth_};
+        open_--;
+    } else {
+        to_close_.push_back(fd);
+    }
+}
+
+void DirCache::make_room(unsigned wanted) {
+    while (open_ + wanted > share_.threads() * share_.per_thread()) {
+        if (!to_close_.empty()) {
+            close(to_close_.back());
+            to_close_.pop_back();
+        } else if (!evict_one()) {
+            return;
+        }
+        open_--;
+    }
+}
+
+bool DirCache::evict_one() {
+    const auto unpinned = [](const Directory* one) { return one->pins_ == 0; };
+    const auto oldest = std::ranges::find_if(by_last_use_, unpinned);
+    if (oldest == by_last_use_.end()) return false;
+    Directory& directory = **oldest;
+    by_last_use_.erase(oldest);
+    directory.id_ = id_of(directory.fd_);
+    directory.was_evicted_ = reopens_ = true;
+    close(std::exchange(directory.fd_, -1));
+    return true;
+}
+
+}  // namespace ac::fs
