@@ -11,9 +11,9 @@ namespace ac {
 
 void Output::flush() {
     if (before_flush_) before_flush_();
-    const int error = write_all(fd_, text_);
+    if (error_ == 0) error_ = write_all(fd_, text_);
     text_.clear();
-    if (error != 0) throw Error(with_cause("write error", error));
+    if (error_ != 0 && !defers_errors_) throw Error(with_cause("write error", error_));
 }
 
 void Output::warn(std::string_view message) {
@@ -22,6 +22,7 @@ void Output::warn(std::string_view message) {
 }
 
 void Output::finish() {
+    defers_errors_ = false;
     flush();
     // An interrupted close may have lost data too.
     if (close(STDOUT_FILENO) != 0) throw Error(with_cause("write error", errno));

@@ -27,6 +27,9 @@ class Output {
     }
     void flush();
 
+    // For a tool whose work matters more than its words: only finish() throws then.
+    void defer_errors() { defers_errors_ = true; }
+
     // For a live line on the terminal: HOOK runs before any text or diagnostic goes out.
     void before_flush(std::function<void()> hook) { before_flush_ = std::move(hook); }
 
@@ -41,6 +44,8 @@ class Output {
     int fd_ = STDOUT_FILENO;
     std::string text_;
     std::function<void()> before_flush_;
+    bool defers_errors_ = false;
+    int error_ = 0;
 };
 
 }  // namespace ac

@@ -1,0 +1,90 @@
+#include "utils/rmx/prompts.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "common/format/quote.h"
+#include "common/io/descriptors.h"
+
+namespace ac::rmx {
+namespace {
+
+// 0, EACCES, or why that is not known. A link is never protected.
+int write_access(const fs::Visit& visit) {
+    if (geteuid() == 0 || fs::type_of(*visit.entry) == DT_LNK) return 0;
+    const fs::FdLease parent = visit.parent()->lease();
+    if (parent.error() != 0) return parent.error();
+    return faccessat(parent.fd(), visit.c_name(), W_OK, AT_EACCESS) == 0 ? 0 : errno;
+}
+
+std::string_view kind_of(const fs::Entry& entry) {
+    switch (entry.mode & S_IFMT) {
+        case S_IFREG: return entry.size == 0 ? "regular empty file" : "regular file";
+        case S_IFDIR: return "directory";
+        case S_IFLNK: return "symbolic link";
+        case S_IFBLK: return "block special file";
+        case S_IFCHR: return "character special file";
+        case S_IFIFO: return "fifo";
+        case S_IFSOCK: return "socket";
+        default: return "weird file";
+    }
+}
+
+}  // namespace
+
+int emptiness(const fs::Visit& directory) {
+    const fs::FdLease parent = directory.parent()->lease();
+    if (parent.error() != 0) return parent.error();
+    UniqueFd fd(
+        openat(parent.fd(), directory.c_name(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
+    if (!stream) return errno;
+    fd.release();
+    for (errno = 0; const dirent* one = readdir(stream.get());) {
+        if (!ac_is_dot_or_dotdot(one->d_name)) return ENOTEMPTY;
+    }
+    return errno;
+}
+
+Question question_about(const fs::Visit& visit, const Settings& settings) {
+    const bool always = settings.prompt == Prompt::always;
+    if (visit.entry->error != 0)
+        return {.error = always || geteuid() != 0 ? visit.entry->error : 0};
+    const int access = write_access(visit);
+    if (access != 0 && access != EACCES) return {.error = access};
+    if (access == 0 && !always) return {};
+
+    const std::string what = (access == EACCES ? "write-protected " : "") +
+                             std::string(kind_of(*visit.entry)) + " " + quote_name(visit.path);
+    // GNU looks into a directory that it has walked only if that is for -d.
+    const bool looks =
+        visit.event == fs::Event::pre || (visit.event == fs::Event::post && !settings.recursive);
+    const int inside = looks ? emptiness(visit) : 0;
+    if (inside == 0) return {"remove " + what, 0, visit.event == fs::Event::pre};
+    if (inside == ENOTEMPTY && visit.event == fs::Event::pre) return {"descend into " + what};
+    if (inside != EACCES || !settings.empty_directories) return {.error = inside};
+    if (visit.event == fs::Event::pre) return {};
+    return {"attempt removal of inaccessible directory " + quote_name(visit.path)};
+}
+
+bool may_ask(Engine& engine, const Settings& settings, fs::WalkOptions options) {
+    if (settings.prompt != Prompt::if_write_protected) return settings.prompt == Prompt::always;
+    if (geteuid() == 0) return false;
+    if (!settings.recursive) return true;
+
+    // Most files are the user's own and writable, and those never leave the kernel.
+    using fs::Filter;
+    Filter& filter = options.filter = {};
+    const auto own = filter.range(WALK_USER, geteuid(), geteuid(), Filter::omit, Filter::keep);
+    const auto writable = filter.masked(WALK_MODE, S_IWUSR, S_IWUSR, own, Filter::keep);
+    filter.start_at(filter.type_in(1U << DT_LNK, Filter::omit, writable));
+    fs::Walk walk(engine, std::move(options));
+    walk.start(settings.operands);
+    while (const fs::Visit* visit = walk.next()) {
+        if (visit->event == fs::Event::post || visit->entry->error == ENOENT) continue;
+        if (write_access(*visit) != 0) return true;
+    }
+    return false;
+}
+
+}  // namespace ac::rmx
