@@ -196,10 +196,10 @@ TEST_P(PlanTest, SettlingAKeyCompletesItsWork) {
 TEST_P(PlanTest, DestructionWithWorkPendingLeaksNothingAndReportsNothing) {
     const unsigned spare = spare_descriptors(UINT16_MAX);
     for (int count = 0; count < 20; count++) file(std::to_string(count), "text");
-    std::vector<std::weak_ptr<char[]>> buffers;
+    std::vector<std::weak_ptr<char[]>> buffers(50);
     begin("open");
     ASSERT_GE(plan_->await_descriptor(), 0);
-    for (int piece = 0; piece < 50; piece++) buffers.push_back(write("x", piece, 1 << 20));
+    for (size_t at = 0; at < buffers.size(); at++) buffers[at] = write("x", at, 1 << 20);
     plan_->post_message(0, "never");
     plan_.reset();
 
@@ -207,7 +207,7 @@ TEST_P(PlanTest, DestructionWithWorkPendingLeaksNothingAndReportsNothing) {
     EXPECT_EQ(spare_descriptors(UINT16_MAX), spare);
     EXPECT_TRUE(std::ranges::all_of(buffers, [](const auto& one) { return one.expired(); }));
     const std::string written = content("open");
-    EXPECT_LT(written.size(), 50);
+    EXPECT_LT(written.size(), buffers.size());
     EXPECT_EQ(written, std::string(written.size(), 'x'));
 }
 
