@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-// libc-style calls: kernel calls in eBPF, system calls natively. An error is a negative errno.
+// libc-style calls: kernel calls in eBPF, host calls natively. An error is a negative errno.
 // A pointer or a buffer that does not lie wholly in the window gives -EFAULT, and no call is made.
 // After -EINTR nothing was done: close what the item opened and return AC_AGAIN. Only close
 // differs: it has given up the descriptor even then.
@@ -16,9 +16,6 @@ enum { SEEK_SET = 0, SEEK_CUR = 1, SEEK_END = 2, SEEK_DATA = 3, SEEK_HOLE = 4 };
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
-
-#include "bpf/native_status.h"
-#include "bpf/native_xattr.h"
 #endif
 
 // Some calls take their length as an int, and answer a negative one with EINVAL.
@@ -62,12 +59,8 @@ AC_INLINE long ac_readlinkat(struct ac_run* run, int dirfd, const char* path, ch
 AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int flags, __u32 mask,
                         struct statx* status) {
     if (!ac_holds_text(run, path) || !ac_holds(run, status, sizeof *status)) return -EFAULT;
-#ifdef __bpf__
-    return anycall_statx(dirfd, ac_held_address(run, path), flags, mask,
-                         ac_held_address(run, status));
-#else
-    return AC_CALL_AS(run, statx, ac_native_statx(dirfd, path, flags, mask, status));
-#endif
+    return AC_CALL(run, statx, dirfd, ac_held_address(run, path), flags, mask,
+                   ac_held_address(run, status));
 }
 
 AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
@@ -80,25 +73,17 @@ AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* s
 
 // Opens a file that the item will only pread and close. In the kernel, it may need no descriptor.
 AC_INLINE long ac_fused_openat(struct ac_run* run, int dirfd, const char* path, int flags) {
-#ifdef __bpf__
     if (!ac_holds_text(run, path)) return -EFAULT;
-    return anycall_fused_openat(dirfd, ac_held_address(run, path), flags);
-#else
-    return ac_openat(run, dirfd, path, flags, 0);
-#endif
+    return AC_FUSED_CALL(run, openat, dirfd, ac_held_address(run, path), flags);
 }
 
 // Sets at least the attributes, STATX_BASIC_STATS and STATX_BTIME as statx would. In the kernel,
 // it is faster for one name that is not followed.
 AC_INLINE long ac_fused_statx(struct ac_run* run, int dirfd, const char* path, int flags,
                               __u32 mask, struct statx* status) {
-#ifdef __bpf__
     if (!ac_holds_text(run, path) || !ac_holds(run, status, sizeof *status)) return -EFAULT;
-    return anycall_fused_statx(dirfd, ac_held_address(run, path), flags, mask,
-                               ac_held_address(run, status));
-#else
-    return ac_statx(run, dirfd, path, flags, mask, status);
-#endif
+    return AC_FUSED_CALL(run, statx, dirfd, ac_held_address(run, path), flags, mask,
+                         ac_held_address(run, status));
 }
 
 // With a SIZE of 0, listxattrat and getxattrat only measure, and BUFFER may be null.
@@ -106,33 +91,13 @@ AC_INLINE bool ac_holds_value(const struct ac_run* run, const char* buffer, __u3
     return (!buffer && size == 0) || ac_holds(run, buffer, size);
 }
 
-#ifndef __bpf__
-// The fallback for old kernels takes only a name, so the other cases are settled here.
-AC_INLINE long ac_xattr(int dirfd, const char* path, int flags, const char* name, char* buffer,
-                        __u32 size) {
-    const bool known = !(flags & ~(AT_SYMLINK_NOFOLLOW | AT_EMPTY_PATH));
-    if (known && *path != 0) {
-        return ac_native_xattr(dirfd, path, flags & AT_SYMLINK_NOFOLLOW, name, buffer, size);
-    }
-    if (known && (flags & AT_EMPTY_PATH)) {
-        return name ? fgetxattr(dirfd, name, buffer, size) : flistxattr(dirfd, buffer, size);
-    }
-    errno = known ? ENOENT : EINVAL;
-    return -1;
-}
-#endif
-
 // These two take AT_SYMLINK_NOFOLLOW and AT_EMPTY_PATH. PATH is one component unless DIRFD is
 // AT_FDCWD.
 AC_INLINE long ac_listxattrat(struct ac_run* run, int dirfd, const char* path, int flags,
                               char* buffer, __u32 size) {
     if (!ac_holds_text(run, path) || !ac_holds_value(run, buffer, size)) return -EFAULT;
-#ifdef __bpf__
-    return anycall_listxattrat(dirfd, ac_held_address(run, path), flags, ac_address(run, buffer),
-                               size);
-#else
-    return AC_CALL_AS(run, listxattrat, ac_xattr(dirfd, path, flags, NULL, buffer, size));
-#endif
+    return AC_CALL(run, listxattrat, dirfd, ac_held_address(run, path), flags,
+                   ac_address(run, buffer), size);
 }
 
 // SCRATCH is room in the window for the arguments that do not fit in registers.
@@ -144,13 +109,9 @@ AC_INLINE long ac_getxattrat(struct ac_run* run, int dirfd, const char* path, in
         !ac_holds_value(run, buffer, size)) {
         return -EFAULT;
     }
-#ifdef __bpf__
     scratch->address = ac_address(run, buffer);
     scratch->size = size;
     scratch->flags = 0;
-    return anycall_getxattrat(dirfd, ac_held_address(run, path), flags, ac_held_address(run, name),
-                              ac_held_address(run, scratch));
-#else
-    return AC_CALL_AS(run, getxattrat, ac_xattr(dirfd, path, flags, name, buffer, size));
-#endif
+    return AC_CALL(run, getxattrat, dirfd, ac_held_address(run, path), flags,
+                   ac_held_address(run, name), ac_held_address(run, scratch));
 }

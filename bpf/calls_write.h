@@ -7,25 +7,17 @@
 
 #include "bpf/calls.h"
 
-#ifndef __bpf__
-#include "bpf/native_paths.h"
-#endif
-
 // Opens the directory PATH beneath ANCHOR, for use as a dirfd, by a way without symlinks. SCRATCH
 // is room in the window.
 AC_INLINE long ac_open_beneath(struct ac_run* run, int anchor, const char* path,
                                struct open_how* scratch) {
     scratch = (struct open_how*)ac_checked(run, scratch, sizeof *scratch);
     if (!scratch || !ac_holds_text(run, path)) return -EFAULT;
-#ifdef __bpf__
     scratch->flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
     scratch->mode = 0;
     scratch->resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS;
-    return anycall_openat2(anchor, ac_held_address(run, path), ac_held_address(run, scratch),
-                           sizeof *scratch);
-#else
-    return AC_CALL_AS(run, openat2, ac_native_open_beneath(anchor, path));
-#endif
+    return AC_CALL(run, openat2, anchor, ac_held_address(run, path), ac_held_address(run, scratch),
+                   sizeof *scratch);
 }
 
 AC_INLINE long ac_mkdirat(struct ac_run* run, int dirfd, const char* path, __u32 mode) {
@@ -83,11 +75,7 @@ AC_INLINE long ac_copy_file_range(struct ac_run* run, int from, __u64* offset, i
 
 AC_INLINE long ac_sendfile(struct ac_run* run, int from, __u64* offset, int to, __u64 count) {
     if (!ac_holds(run, offset, sizeof *offset)) return -EFAULT;
-#ifdef __bpf__
-    return anycall_sendfile64(to, from, ac_held_address(run, offset), count);
-#else
-    return AC_CALL_AS(run, sendfile64, syscall(SYS_sendfile, to, from, offset, count));
-#endif
+    return AC_CALL(run, sendfile64, to, from, ac_held_address(run, offset), count);
 }
 
 AC_INLINE long ac_ftruncate(struct ac_run* run, int fd, __s64 length) {
@@ -126,11 +114,7 @@ AC_INLINE long ac_lchownat(struct ac_run* run, int dirfd, const char* path, __u3
 
 AC_INLINE long ac_lchmodat(struct ac_run* run, int dirfd, const char* path, __u32 mode) {
     if (!ac_holds_text(run, path)) return -EFAULT;
-#ifdef __bpf__
-    return anycall_fchmodat2(dirfd, ac_held_address(run, path), mode, AT_SYMLINK_NOFOLLOW);
-#else
-    return AC_CALL_AS(run, fchmodat2, ac_native_lchmodat(dirfd, path, mode));
-#endif
+    return AC_CALL(run, fchmodat2, dirfd, ac_held_address(run, path), mode, AT_SYMLINK_NOFOLLOW);
 }
 
 AC_INLINE long ac_lutimensat(struct ac_run* run, int dirfd, const char* path, const void* times) {

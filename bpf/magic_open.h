@@ -5,10 +5,6 @@
 #include "bpf/calls.h"
 #include "bpf/magic.h"
 
-#ifndef __bpf__
-#include "bpf/native_regular.h"
-#endif
-
 // O_NONBLOCK, because a read of some regular files, such as /proc/kmsg, would wait for ever.
 #define MAGIC_OPEN_FLAGS (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
@@ -19,7 +15,7 @@ AC_INLINE long ac_regular_openat(struct ac_run* run, int dirfd, const char* path
 #ifdef __bpf__
     return anycall_regular_openat(dirfd, ac_held_address(run, path), flags, block_devices);
 #else
-    if (run->denied_calls & AC_CALL_BIT(openat)) return -EPERM;
+    if (!ac_allows(run, ANYCALL_NR_openat, O_RDONLY)) return -EPERM;
     return ac_native_regular_openat(dirfd, path, flags, block_devices, &run->calls);
 #endif
 }

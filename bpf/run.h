@@ -8,7 +8,6 @@
 
 #ifndef __bpf__
 #include <fcntl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 #endif
 
@@ -82,35 +81,56 @@ AC_INLINE __u64 ac_address(const struct ac_run* run, const void* place) {
 }
 
 // AC_CALL(run, NAME, ...) makes the kernel call NAME. It takes the caller's addresses, not
-// pointers.
+// pointers. AC_FUSED_CALL asks for the module's shorter way, which only the kernel has.
 #ifdef __bpf__
 
 #define AC_CALL(run, name, ...) ((void)(run), anycall_##name(__VA_ARGS__))
+#define AC_FUSED_CALL(run, name, ...) AC_CALL(run, fused_##name, __VA_ARGS__)
 
 #else
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// libanycall's table of what each kernel call is on the host, by the numbers of kernel/calls.h.
+// An entry takes the call's arguments, and then zeros. An error is a negative errno.
+typedef long ac_host_call(long a, long b, long c, long d, long e);
+extern ac_host_call* const ac_host_calls[ANYCALL_CALL_COUNT];
+
+// anycall_regular_openat on the host. It takes several system calls, and adds them to *CALLS.
+long ac_native_regular_openat(int dirfd, const char* path, int flags, bool block_devices,
+                              __u64* calls);
+
+#ifdef __cplusplus
+}
+#endif
+
 #define AC_CALL_BIT(name) (1ULL << ANYCALL_NR_##name)
 
-// Counts a system call, and turns its -1 into a negative errno.
+// Whether the program's declaration allows CALL. THIRD is its third argument: openat's flags.
+AC_INLINE bool ac_allows(const struct ac_run* run, enum anycall_call call, long third) {
+    if (run->denied_calls >> call & 1) return false;
+    return call != ANYCALL_NR_openat || !(run->denied_open_flags & (__u64)third);
+}
+
+// Checks, counts and makes one call.
+AC_INLINE long ac_call_host(struct ac_run* run, enum anycall_call call, long a, long b, long c,
+                            long d, long e) {
+    if (!ac_allows(run, call, c)) return -EPERM;
+    run->calls++;
+    return ac_host_calls[call](a, b, c, d, e);
+}
+
+// For a system call that is not in the table: counts it, and turns its -1 into a negative errno.
 AC_INLINE long ac_count(struct ac_run* run, long result) {
     run->calls++;
     return result < 0 ? -errno : result;
 }
 
-// For a native function that stands in for the kernel call NAME.
-#define AC_CALL_AS(run, name, call) \
-    ((run)->denied_calls & AC_CALL_BIT(name) ? -EPERM : ac_count(run, call))
-
-AC_INLINE long ac_system_call(struct ac_run* run, enum anycall_call call, long number, long a,
-                              long b, long c, long d, long e) {
-    if (run->denied_calls >> call & 1) return -EPERM;
-    if (call == ANYCALL_NR_openat && (run->denied_open_flags & (__u64)c)) return -EPERM;
-    return ac_count(run, syscall(number, a, b, c, d, e, 0L));
-}
-
 #define AC_FIVE(a, b, c, d, e, ...) (long)(a), (long)(b), (long)(c), (long)(d), (long)(e)
-#define AC_CALL(run, name, ...)                        \
-    ac_system_call(run, ANYCALL_NR_##name, SYS_##name, \
-                   AC_FIVE(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0))
+#define AC_CALL(run, name, ...) \
+    ac_call_host(run, ANYCALL_NR_##name, AC_FIVE(__VA_ARGS__ __VA_OPT__(, ) 0, 0, 0, 0, 0, 0))
+#define AC_FUSED_CALL AC_CALL
 
 #endif

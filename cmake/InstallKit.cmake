@@ -3,13 +3,12 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/anycall)
-install(FILES bpf/anycall.h bpf/calls.h bpf/calls_socket.h bpf/calls_write.h bpf/native_paths.h
-              bpf/native_status.h bpf/native_xattr.h bpf/portable.h bpf/program.h bpf/record.h
-              bpf/run.h
+install(FILES bpf/anycall.h bpf/calls.h bpf/calls_socket.h bpf/calls_write.h bpf/portable.h
+              bpf/program.h bpf/record.h bpf/run.h
         DESTINATION ${include_root}/bpf)
 install(FILES kernel/calls.h kernel/kfuncs.h kernel/signature.h kernel/uapi.h
         DESTINATION ${include_root}/kernel)
-install(FILES libanycall/device.h libanycall/files.h libanycall/job.h
+install(FILES libanycall/device.h libanycall/files.h libanycall/host.h libanycall/job.h
         DESTINATION ${include_root}/libanycall)
 install(TARGETS anycall_headers libanycall EXPORT kit INCLUDES DESTINATION ${include_root})
 

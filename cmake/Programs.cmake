@@ -49,7 +49,8 @@ function(anycall_program name)
   add_library(${twin} STATIC ${source})
   add_dependencies(${twin} ${name}_hash)
   set_target_properties(${twin} PROPERTIES C_STANDARD 17 POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(${twin} PUBLIC anycall::headers)
+  # Its calls are in libanycall, which in turn carries some twins.
+  target_link_libraries(${twin} PUBLIC anycall::headers INTERFACE anycall::anycall)
   target_compile_definitions(${twin} PRIVATE _GNU_SOURCE)
   target_compile_options(${twin} PRIVATE -include ${hash})
 

@@ -15,10 +15,10 @@
 #include <cstring>
 #include <memory>
 
-#include "bpf/native_xattr.h"
 #include "common/cli/main.h"
 #include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
+#include "libanycall/host.h"
 
 namespace ac::bench {
 namespace {

@@ -1,9 +1,12 @@
-// The ways round the newer calls, in bpf/native_*.h.
+// The ways round the newer calls, in libanycall/host_*.c.
 #include <gmock/gmock.h>
+#include <linux/openat2.h>
+#include <sys/xattr.h>
 
 #include <filesystem>
 
-#include "bpf/native_xattr.h"
+#include "bpf/run.h"
+#include "libanycall/host_private.h"
 #include "tests/support/fuse_mount.h"
 #include "tests/support/sandbox.h"
 
@@ -56,6 +59,35 @@ TEST_F(NativeCalls, FstatatGivesTheSameBasicStatus) {
         EXPECT_EQ((Strings{basics("f"), basics("l"), basics("/dev/full")}), expected);
         struct statx status{};
         EXPECT_EQ(error_of(ac_native_statx(AT_FDCWD, "missing", 0, 0, &status)), ENOENT);
+    });
+}
+
+TEST_F(NativeCalls, TheTableGivesTheSameAnswersByTheOlderWays) {
+    dir.directory("d");
+    in_child([&] {
+        const int fd = here();
+        const auto answers = [&] {
+            ac_run run{};
+            struct statx status{};
+            const open_how how = {AC_BENEATH_FLAGS, 0, AC_BENEATH_RESOLVE};
+            const anycall_xattr_value value{};
+            const std::vector<long> results = {
+                AC_CALL(&run, statx, fd, "d", 0, 0, &status),
+                AC_CALL(&run, openat2, fd, "../d", &how, sizeof how),
+                AC_CALL(&run, fchmodat2, fd, "d", 0700, AT_SYMLINK_NOFOLLOW),
+                AC_CALL(&run, getxattrat, fd, "missing", 0, "user.a", &value),
+                AC_CALL(&run, listxattrat, fd, AC_NO_ADDRESS, 0, 0, 0),
+                AC_CALL(&run, getxattrat, fd, "d", 0, "user.a", AC_NO_ADDRESS)};
+            EXPECT_EQ(run.calls, results.size());
+            return results;
+        };
+        const std::vector<long> expected = {0, -EXDEV, 0, -ENOENT, -EFAULT, -EFAULT};
+        EXPECT_EQ(answers(), expected);
+        deny_system_call(SYS_statx, EPERM);
+        deny_calls_from(SYS_openat2, ENOSYS);
+        EXPECT_EQ(answers(), expected);
+        EXPECT_TRUE(ac_is_missing(ANYCALL_NR_openat2));
+        EXPECT_EQ(answers(), expected);
     });
 }
 

@@ -12,10 +12,10 @@
 
 #include "bpf/getpid.h"
 #include "bpf/magic.h"
-#include "bpf/native_regular.h"
 #include "bpf/readdirplus.h"
 #include "bpf/vector_stat.h"
 #include "bpf/walk.h"
+#include "libanycall/host.h"
 #include "tests/kernel/fixture.h"
 #include "utils/magicgrep/patterns.h"
 

@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "bpf/native_regular.h"
+#include "libanycall/host.h"
 #include "tests/magicgrep/fixture.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/terminal.h"

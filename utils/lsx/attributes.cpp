@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <climits>
+#include <cstring>
 #include <memory>
 
 #include "bpf/walk_attributes.h"
+#include "libanycall/host.h"
 
 namespace ac::lsx {
 namespace {
@@ -14,7 +16,8 @@ long list_by_asking(const char* path, int flags, char* list) {
     char* end = list;
     for (const char* name : {"system.posix_acl_access", "system.posix_acl_default",
                              "system.nfs4_acl", "security.capability", "security.selinux"}) {
-        if (ac_xattr_by_path(path, flags, name, nullptr, 0) > 0) end = stpcpy(end, name) + 1;
+        if (ac_native_xattr(AT_FDCWD, path, flags, name, nullptr, 0) > 0)
+            end = stpcpy(end, name) + 1;
     }
     return end - list;
 }

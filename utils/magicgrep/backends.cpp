@@ -8,6 +8,7 @@
 
 #include "bpf/magic_match.h"
 #include "bpf/magic_open.h"
+#include "common/run/host_run.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -55,11 +56,9 @@ void scan_each(void* memory, Counts& counts) {
 }  // namespace
 
 int open_file(magic_window& window, int directory, const char* path, Counts& counts) {
-    ac_run run = {.window = &window, .address = reinterpret_cast<__u64>(&window)};
+    HostRun run(&window, counts);
     long fd = -EINTR;
     while (fd == -EINTR) fd = magic_open(&run, directory, path, window.opens);
-    counts.transitions += run.calls;
-    counts.kernel_calls += run.calls;
     return static_cast<int>(fd);
 }
 

@@ -18,6 +18,7 @@
 #include "common/io/canonical_path.h"
 #include "common/run/ring.h"
 #include "common/run/window.h"
+#include "libanycall/host.h"
 #include "utils/magicgrep/backends.h"
 #include "utils/magicgrep/shortcut.h"
 

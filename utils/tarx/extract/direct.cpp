@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "bpf/native_paths.h"
+#include "libanycall/host.h"
 
 namespace ac::tarx {
 namespace {

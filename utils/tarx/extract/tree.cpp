@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "libanycall/host.h"
 #include "utils/tarx/extract/acl.h"
 #include "utils/tarx/extract/spelling.h"
 

@@ -1,40 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-// For native builds: the two calls that follow no symlink, and the ways round them where Linux is
-// older than 5.6 or 6.6, or a seccomp profile does not know them. Both fail with -1 and errno.
-#pragma once
-
-#include <errno.h>
-#include <fcntl.h>
+// The two calls that follow no symlink, and the ways round them where Linux is older than 5.6 or
+// 6.6, or a seccomp profile does not know them.
 #include <limits.h>
 #include <linux/openat2.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "bpf/native_status.h"
+#include "libanycall/host_private.h"
 
-enum { AC_SYS_FCHMODAT2 = 452 };
-
-// The format of a path that leads to the very file that a descriptor holds, even a symlink.
-#define AC_PROC_FD "/proc/self/fd/%d"
-
-static inline int ac_fail_with(int error) {
-    errno = error;
-    return -1;
-}
-
-static inline void ac_close_keeping_errno(int fd) {
-    const int error = errno;
-    close(fd);
-    errno = error;
-}
-
-// After a call on such a path for FD has failed. Keeps errno.
-static inline bool ac_failed_for_lack_of_proc(int fd) {
+bool ac_failed_for_lack_of_proc(int fd) {
     const int error = errno;
     if (error != ENOENT && error != EACCES && error != ENOTDIR) return false;
     char path[32];
@@ -45,7 +20,7 @@ static inline bool ac_failed_for_lack_of_proc(int fd) {
     return lacks;
 }
 
-static inline int ac_open_component(int directory, const char* name, int flags) {
+static int open_component(int directory, const char* name, int flags) {
     if (strcmp(name, "..") == 0) return ac_fail_with(EXDEV);
     const int fd = openat(directory, name, flags | O_NOFOLLOW);
     if (fd >= 0 || errno != ENOTDIR) return fd;
@@ -54,7 +29,7 @@ static inline int ac_open_component(int directory, const char* name, int flags) 
     return ac_fail_with(S_ISLNK(status.st_mode) ? ELOOP : ENOTDIR);
 }
 
-static inline int ac_open_by_components(int anchor, const char* path, int flags) {
+static int open_by_components(int anchor, const char* path, int flags) {
     if (strnlen(path, PATH_MAX) == PATH_MAX) return ac_fail_with(ENAMETOOLONG);
     if (*path == '/') return ac_fail_with(EXDEV);
     int directory = anchor;
@@ -64,26 +39,24 @@ static inline int ac_open_by_components(int anchor, const char* path, int flags)
         memcpy(name, path, size);
         name[size] = '\0';
         path += size + strspn(path + size, "/");
-        const int next = ac_open_component(directory, name, flags);
+        const int next = open_component(directory, name, flags);
         if (directory != anchor) ac_close_keeping_errno(directory);
         directory = next;
     } while (directory >= 0 && *path != '\0');
     return directory;
 }
 
-// Opens the directory PATH beneath ANCHOR, for use as a dirfd, by a way without symlinks.
-static inline int ac_native_open_beneath(int anchor, const char* path) {
-    static bool missing;
-    const int flags = O_PATH | O_DIRECTORY | O_CLOEXEC;
-    if (!__atomic_load_n(&missing, __ATOMIC_RELAXED)) {
-        const struct open_how how = {flags, 0, RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
+int ac_native_open_beneath(int anchor, const char* path) {
+    if (!ac_is_missing(ANYCALL_NR_openat2)) {
+        const struct open_how how = {AC_BENEATH_FLAGS, 0, AC_BENEATH_RESOLVE};
         const long fd = syscall(SYS_openat2, anchor, path, &how, sizeof how);
-        if (fd >= 0 || !ac_should_fall_back(SYS_openat2, &missing)) return (int)fd;
+        if (fd >= 0 || !ac_may_be_refusal(errno)) return (int)fd;
+        ac_probe_call(ANYCALL_NR_openat2);
     }
-    return ac_open_by_components(anchor, path, flags);
+    return open_by_components(anchor, path, AC_BENEATH_FLAGS);
 }
 
-static inline int ac_chmod_by_opening(int dirfd, const char* name, int flags, mode_t mode) {
+static int chmod_by_opening(int dirfd, const char* name, int flags, mode_t mode) {
     const int fd = openat(dirfd, name, flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0) return -1;
     const int result = fchmod(fd, mode);
@@ -93,7 +66,7 @@ static inline int ac_chmod_by_opening(int dirfd, const char* name, int flags, mo
 
 // Through a second name for the file in PRIVATE_FD, a directory in which no other user can put a
 // symlink in its place.
-static inline int ac_chmod_by_link_in(int private_fd, int dirfd, const char* name, mode_t mode) {
+static int chmod_by_link_in(int private_fd, int dirfd, const char* name, mode_t mode) {
     struct stat status;
     if (fstat(private_fd, &status) != 0) return -1;
     if (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH))) {
@@ -115,14 +88,14 @@ static inline int ac_chmod_by_link_in(int private_fd, int dirfd, const char* nam
 }
 
 // For a file that cannot be opened, or must not be. It changes the times of DIRFD.
-static inline int ac_chmod_by_link(int dirfd, const char* name, mode_t mode) {
+static int chmod_by_link(int dirfd, const char* name, mode_t mode) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     char private_name[64];
     snprintf(private_name, sizeof private_name, ".chmod-%ld-%ld", syscall(SYS_gettid), now.tv_nsec);
     if (mkdirat(dirfd, private_name, S_IRWXU) != 0) return -1;
     const int fd = openat(dirfd, private_name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    const int result = fd < 0 ? -1 : ac_chmod_by_link_in(fd, dirfd, name, mode);
+    const int result = fd < 0 ? -1 : chmod_by_link_in(fd, dirfd, name, mode);
     const int error = errno;
     if (fd >= 0) close(fd);
     unlinkat(dirfd, private_name, AT_REMOVEDIR);
@@ -130,9 +103,9 @@ static inline int ac_chmod_by_link(int dirfd, const char* name, mode_t mode) {
     return result;
 }
 
-// HELD is the file, opened with O_PATH. A chmod by its name would follow a symlink that has taken
-// its place since, so no way here makes one.
-static inline int ac_chmod_held(int held, int dirfd, const char* name, mode_t mode) {
+// A chmod by name would follow a symlink that has taken the file's place since, so no way here
+// makes one.
+int ac_chmod_held(int held, int dirfd, const char* name, mode_t mode) {
     struct stat status;
     if (fstat(held, &status) != 0) return -1;
     if (S_ISLNK(status.st_mode)) return ac_fail_with(EOPNOTSUPP);
@@ -144,21 +117,20 @@ static inline int ac_chmod_held(int held, int dirfd, const char* name, mode_t mo
     if ((status.st_mode & ALLPERMS) == mode) return 0;
     if (S_ISDIR(status.st_mode)) {
         if (fchmodat(held, ".", mode, 0) == 0) return 0;
-        return errno == EACCES ? ac_chmod_by_opening(dirfd, name, O_RDONLY | O_DIRECTORY, mode)
-                               : -1;
+        return errno == EACCES ? chmod_by_opening(dirfd, name, O_RDONLY | O_DIRECTORY, mode) : -1;
     }
     if (S_ISREG(status.st_mode)) {
-        if (ac_chmod_by_opening(dirfd, name, O_RDONLY, mode) == 0) return 0;
+        if (chmod_by_opening(dirfd, name, O_RDONLY, mode) == 0) return 0;
         if (errno != EACCES) return -1;
     }
-    return ac_chmod_by_link(dirfd, name, mode);
+    return chmod_by_link(dirfd, name, mode);
 }
 
-static inline int ac_native_lchmodat(int dirfd, const char* name, mode_t mode) {
-    static bool missing;
-    if (!__atomic_load_n(&missing, __ATOMIC_RELAXED)) {
+int ac_native_lchmodat(int dirfd, const char* name, mode_t mode) {
+    if (!ac_is_missing(ANYCALL_NR_fchmodat2)) {
         if (syscall(AC_SYS_FCHMODAT2, dirfd, name, mode, AT_SYMLINK_NOFOLLOW) == 0) return 0;
-        if (!ac_should_fall_back(AC_SYS_FCHMODAT2, &missing)) return -1;
+        if (!ac_may_be_refusal(errno)) return -1;
+        ac_probe_call(ANYCALL_NR_fchmodat2);
     }
     // Not glibc's fchmodat, which from 2.39 takes a host's EPERM for the answer.
     const int held = openat(dirfd, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
