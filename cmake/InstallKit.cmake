@@ -9,6 +9,7 @@ install(FILES bpf/anycall.h bpf/calls.h bpf/calls_socket.h bpf/calls_write.h bpf
 install(FILES kernel/calls.h kernel/kfuncs.h kernel/signature.h kernel/uapi.h
         DESTINATION ${include_root}/kernel)
 install(FILES libanycall/device.h libanycall/files.h libanycall/host.h libanycall/job.h
+              libanycall/runtime.h
         DESTINATION ${include_root}/libanycall)
 install(TARGETS anycall_headers libanycall EXPORT kit INCLUDES DESTINATION ${include_root})
 

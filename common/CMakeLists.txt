@@ -7,8 +7,8 @@ add_library(common STATIC
   io/canonical_path.cpp
   io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
   io/prompt.cpp io/terminal.cpp
-  run/thread_pool.cpp run/descriptor_budget.cpp run/device.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
-  run/job.cpp run/threads.cpp)
+  run/thread_pool.cpp run/descriptor_budget.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
+  run/job.cpp run/thread_limits.cpp run/threads.cpp)
 target_link_libraries(common PUBLIC anycall::anycall format fmt::fmt-header-only Threads::Threads
                       ${URING_LIBRARY} PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/options.cpp PROPERTIES

@@ -1,5 +1,5 @@
-// The pieces of a run, for a driver that shares one open device among many windows. Most programs
-// want libanycall/job.h instead. Whatever fails here fills in *obstacle.
+// The pieces of a run. Most programs want libanycall/job.h instead, or libanycall/runtime.h for
+// many threads. Whatever fails here fills in *obstacle.
 #pragma once
 
 #include <stdbool.h>

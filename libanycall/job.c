@@ -5,14 +5,15 @@
 
 #include "libanycall/mode_names.h"
 #include "libanycall/obstacle.h"
+#include "libanycall/runtime_private.h"
 
 struct ac_job {
+    struct ac_runtime* runtime;
     const struct ac_program* program;
     void* window;
     size_t size;
-    int device;  // -1 once the job is native
-    __u32 pinned;
-    bool demanded;
+    __u32 pinned;  // the window's number, or 0 while the job is native
+    bool owns_runtime;
     struct ac_counts counts;
     struct ac_obstacle obstacle;
 };
@@ -29,67 +30,134 @@ static bool mode_from_environment(enum ac_mode* mode, struct ac_obstacle* obstac
     return true;
 }
 
-// A child may still hold the descriptor, so closing it might not unpin the window.
-static void leave_kernel(struct ac_job* job) {
-    if (job->device < 0) return;
-    if (job->pinned != 0) ac_device_unpin(job->device, job->pinned);
-    close(job->device);
-    job->device = -1;
+static void clear_obstacle(struct ac_job* job) {
+    job->obstacle.cause[0] = job->obstacle.remedy[0] = '\0';
 }
 
-static bool enter_kernel(struct ac_job* job) {
-    job->device = ac_device_open(&job->obstacle);
-    if (job->device >= 0 && ac_device_check_caller(job->device, job->demanded, &job->obstacle)) {
-        job->pinned =
-            ac_device_pin(job->device, job->window, job->size, job->program, &job->obstacle);
+static bool pin(struct ac_job* job, int device) {
+    if (job->pinned == 0) {
+        job->pinned = ac_device_pin(device, job->window, job->size, job->program, &job->obstacle);
     }
-    if (job->pinned == 0) leave_kernel(job);
     return job->pinned != 0;
 }
 
-struct ac_job* ac_job_open(const struct ac_program* program, enum ac_mode mode,
-                           struct ac_obstacle* obstacle) {
-    if (mode == AC_AUTO && !mode_from_environment(&mode, obstacle)) return NULL;
+// A child may still hold the descriptor, so closing it might not unpin the window.
+static void unpin(struct ac_job* job, int device) {
+    if (job->pinned != 0) ac_device_unpin(device, job->pinned);
+    job->pinned = 0;
+}
+
+// The runtime's device, to be released, or -1 if the job is native from now on.
+static int hold_device(struct ac_job* job) {
+    clear_obstacle(job);
+    const int device = ac_runtime_hold_device(job->runtime, &job->obstacle);
+    if (device < 0) job->pinned = 0;
+    return device;
+}
+
+// After the module has refused the job. Where the kernel was demanded, the job may try again.
+static void fall_back(struct ac_job* job, int device) {
+    if (ac_runtime_is_demanded(job->runtime)) return;
+    unpin(job, device);
+    ac_runtime_fall_back(job->runtime, &job->obstacle);
+}
+
+// One transition. Returns AC_DONE, AC_AGAIN, or -1 if the kernel cannot be had.
+static int run_in_kernel(struct ac_job* job, struct ac_counts* counts) {
+    const int device = hold_device(job);
+    if (device < 0) return -1;
+    const int status =
+        pin(job, device) ? ac_device_run(device, job->program, job->pinned, counts, &job->obstacle)
+                         : -1;
+    if (status < 0) fall_back(job, device);
+    ac_runtime_release_device(job->runtime);
+    return status;
+}
+
+struct ac_job* ac_job_create(struct ac_runtime* runtime, const struct ac_program* program) {
     size_t size = program->window_size;
     struct ac_job* job = malloc(sizeof *job);
     void* window = job ? ac_window_map(&size) : NULL;
     if (!window) {
         free(job);
+        return NULL;
+    }
+    *job = (struct ac_job){runtime, program, window, size};
+    return job;
+}
+
+bool ac_runtime_enter_kernel(struct ac_runtime* runtime, struct ac_job* first,
+                             const struct ac_program* const* programs, size_t count) {
+    struct ac_obstacle* obstacle = &first->obstacle;
+    if (!ac_runtime_begin_try(runtime)) {
+        return ac_refuse(obstacle, "create another runtime", "the runtime has had its try");
+    }
+    clear_obstacle(first);
+    const int device = ac_device_open(obstacle);
+    bool works =
+        device >= 0 && ac_device_check_caller(device, ac_runtime_is_demanded(runtime), obstacle);
+    for (size_t index = 0; works && index < count; index++) {
+        works = ac_device_check_program(device, programs[index], obstacle);
+    }
+    works = works && pin(first, device);
+    if (!works && device >= 0) close(device);
+    ac_runtime_end_try(runtime, works ? device : -1, obstacle);
+    return works;
+}
+
+bool ac_job_prepare(struct ac_job* job, enum ac_need need) {
+    const bool may_be_native = !ac_runtime_is_demanded(job->runtime);
+    const int device = hold_device(job);
+    if (device < 0) return may_be_native;
+    const bool pinned = pin(job, device);
+    if (!pinned && need == AC_NEEDED) fall_back(job, device);
+    ac_runtime_release_device(job->runtime);
+    return pinned || (need == AC_NEEDED && may_be_native);
+}
+
+struct ac_job* ac_job_open(const struct ac_program* program, enum ac_mode mode,
+                           struct ac_obstacle* obstacle) {
+    if (mode == AC_AUTO && !mode_from_environment(&mode, obstacle)) return NULL;
+    struct ac_runtime* runtime = ac_runtime_create(mode == AC_KERNEL);
+    struct ac_job* job = runtime ? ac_job_create(runtime, program) : NULL;
+    if (!job) {
+        ac_runtime_destroy(runtime);
         ac_refuse(obstacle, "free some", "there is no memory for a window");
         return NULL;
     }
-    *job = (struct ac_job){program, window, size, .device = -1, .demanded = mode == AC_KERNEL};
+    job->owns_runtime = true;
 
-    if (mode == AC_NATIVE) {
-        ac_refuse(&job->obstacle, "ask for auto", "a native mode was asked for");
-    } else if (!enter_kernel(job) && job->demanded) {
-        *obstacle = job->obstacle;
-        ac_job_close(job);
-        return NULL;
-    }
-    return job;
+    if (mode != AC_NATIVE) ac_runtime_enter_kernel(runtime, job, NULL, 0);
+    if (ac_job_prepare(job, AC_NEEDED)) return job;
+    *obstacle = job->obstacle;
+    ac_job_close(job);
+    return NULL;
 }
 
 void ac_job_close(struct ac_job* job) {
     if (!job) return;
-    leave_kernel(job);
+    const int device = job->pinned != 0 ? hold_device(job) : -1;
+    if (device >= 0) {
+        unpin(job, device);
+        ac_runtime_release_device(job->runtime);
+    }
+    if (job->owns_runtime) ac_runtime_destroy(job->runtime);
     ac_window_unmap(job->window, job->size);
     free(job);
 }
 
 bool ac_job_run(struct ac_job* job) {
-    if (job->device >= 0) {
-        job->obstacle.cause[0] = job->obstacle.remedy[0] = '\0';
-        int status = AC_AGAIN;
-        while (status == AC_AGAIN) {
-            status =
-                ac_device_run(job->device, job->program, job->pinned, &job->counts, &job->obstacle);
-        }
-        if (status == AC_DONE || job->demanded) return status == AC_DONE;
-        leave_kernel(job);
+    struct ac_counts counts = {0};
+    int status = AC_AGAIN;
+    while (status == AC_AGAIN) status = run_in_kernel(job, &counts);
+    if (status != AC_DONE && !ac_runtime_is_demanded(job->runtime)) {
+        ac_run_natively(job->program, job->window, &counts);
+        status = AC_DONE;
     }
-    ac_run_natively(job->program, job->window, &job->counts);
-    return true;
+    job->counts.transitions += counts.transitions;
+    job->counts.kernel_calls += counts.kernel_calls;
+    ac_runtime_add_counts(job->runtime, counts);
+    return status == AC_DONE;
 }
 
 void* ac_job_window(struct ac_job* job) { return job->window; }
@@ -97,7 +165,7 @@ void* ac_job_window(struct ac_job* job) { return job->window; }
 const struct ac_program* ac_job_program(const struct ac_job* job) { return job->program; }
 
 enum ac_mode ac_job_mode(const struct ac_job* job) {
-    return job->device >= 0 ? AC_KERNEL : AC_NATIVE;
+    return job->pinned != 0 ? AC_KERNEL : AC_NATIVE;
 }
 
 const struct ac_obstacle* ac_job_obstacle(const struct ac_job* job) { return &job->obstacle; }

@@ -6,7 +6,7 @@
 //     ac_job_close(job);
 //
 // A job is for one thread at a time. In the kernel it holds a descriptor and pins its window, so
-// keep it for many runs.
+// keep it for many runs. With libanycall/runtime.h, the jobs of many threads share the descriptor.
 #pragma once
 
 #include "libanycall/device.h"
@@ -37,7 +37,8 @@ void* ac_job_window(struct ac_job* job);
 bool ac_job_run(struct ac_job* job);
 
 const struct ac_program* ac_job_program(const struct ac_job* job);
-// AC_KERNEL or AC_NATIVE: where the last run ended, and the next will start.
+// AC_KERNEL or AC_NATIVE: where the last run ended. The next starts there too, unless another job
+// has moved their runtime.
 enum ac_mode ac_job_mode(const struct ac_job* job);
 // Why the job is not in the kernel, or why its last run failed. Otherwise both texts are empty.
 const struct ac_obstacle* ac_job_obstacle(const struct ac_job* job);

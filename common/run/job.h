@@ -1,44 +1,44 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "common/run/backends.h"
 #include "common/run/mode.h"
-#include "common/run/window.h"
+#include "libanycall/job.h"
 
 namespace ac {
 
 class Engine;
 
-// One thread's window, and the means to run the job in it. Get one from the Engine.
+// A program with its window, for one thread: libanycall's job, and the tools' other back ends. Get
+// one from the Engine.
 class Job {
   public:
-    // Throws Unavailable.
-    Job(Engine& engine, const Backends& kind, Mode mode);
-    ~Job();
-    Job(const Job&) = delete;
-    Job& operator=(const Job&) = delete;
+    Job(Engine& engine, const Backends& kind);
 
     template <typename Layout>
     Layout& window() {
-        return *static_cast<Layout*>(window_.data());
+        return *static_cast<Layout*>(window_);
     }
 
-    // Runs the job to its end, whatever signals come meanwhile.
+    // Serves the request in the window to its end, whatever signals come meanwhile. Throws
+    // Unavailable if the anycall mode was asked for and is lost.
     void run();
 
   private:
-    void pin();
-    void move_on_if_worthwhile();
-    void take_ring();
-    void run_in_kernel(Counts& counts);
+    friend class Engine;
+
+    // Why the job is not in the kernel.
+    Obstacle obstacle() const { return kernel_obstacle(*ac_job_obstacle(handle_.get())); }
+    // Moves to a ring if the kind has one, or returns why that failed.
+    std::optional<Obstacle> try_ring();
+    void overlap_waits();
 
     Engine& engine_;
     const Backends& kind_;
-    Mode mode_;
-    bool provisional_;  // the engine may yet find a better mode
-    Window window_;
-    uint32_t pinned_ = 0;
+    const std::unique_ptr<ac_job, decltype(&ac_job_close)> handle_;
+    void* window_ = nullptr;
     std::unique_ptr<UringExecutor> uring_;
 };
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "common/io/diagnostics.h"
+#include "libanycall/device.h"
 
 namespace ac {
 
@@ -30,6 +31,10 @@ struct Obstacle {
     std::string cause;
     std::string remedy;
 };
+
+inline Obstacle kernel_obstacle(const ac_obstacle& obstacle) {
+    return {Mode::anycall, obstacle.cause, obstacle.remedy};
+}
 
 // An obstacle as the error that it is when its mode was asked for.
 class Unavailable : public Error {

@@ -6,7 +6,7 @@
 
 namespace ac {
 
-// Zeroed whole pages for one thread's jobs, with an inaccessible page on each side.
+// Zeroed whole pages, with an inaccessible page on each side.
 class Window {
   public:
     explicit Window(size_t size) : size_(size), data_(ac_window_map(&size_)) {

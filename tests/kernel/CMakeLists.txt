@@ -59,6 +59,7 @@ anycall_test(kernel_test VM
           fused_test.cpp grant_test.cpp holds.cpp ioctl_test.cpp job_test.cpp leak_test.cpp
           magicgrep_test.cpp monitor_test.cpp pin_test.cpp run_test.cpp watchdog_test.cpp
           xattr_test.cpp
+          ${PROJECT_SOURCE_DIR}/utils/anycall/device.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/verifier_log.cpp
   LIBRARIES magicgrep_core getpid_program unpack_program system_call_count ${BPF_LIBRARY}

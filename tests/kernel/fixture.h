@@ -10,10 +10,10 @@
 
 #include "bpf/vector.h"
 #include "bpf/walk.h"
-#include "common/run/device.h"
 #include "tests/support/command.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/temp_dir.h"
+#include "utils/anycall/device.h"
 #include "utils/anycall/loader.h"
 
 namespace ac::test {

@@ -13,6 +13,7 @@
 #include "bpf/getpid.h"
 #include "bpf/vector.h"
 #include "common/run/engine.h"
+#include "common/run/window.h"
 #include "tests/support/command.h"
 #include "tests/support/temp_dir.h"
 

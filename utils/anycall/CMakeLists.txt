@@ -23,7 +23,7 @@ list(JOIN cases ";\n" cases)
 file(GENERATE OUTPUT errno_cases.inc CONTENT "${cases};\n")
 
 add_library(anycall_admin OBJECT
-  advise.cpp call_graph.cpp call_text.cpp child.cpp events.cpp load_record.cpp loader.cpp main.cpp
+  advise.cpp call_graph.cpp call_text.cpp child.cpp device.cpp events.cpp load_record.cpp loader.cpp main.cpp
   module.cpp policy.cpp status.cpp trace.cpp verifier_log.cpp)
 target_include_directories(anycall_admin SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY} ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(module.cpp PROPERTIES

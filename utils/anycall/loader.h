@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/run/device.h"
 #include "utils/anycall/calls.h"
+#include "utils/anycall/device.h"
 
 namespace ac::admin {
 

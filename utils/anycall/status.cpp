@@ -9,6 +9,7 @@
 #include "common/fs/accounts.h"
 #include "common/run/engine.h"
 #include "common/run/ring.h"
+#include "utils/anycall/device.h"
 #include "utils/anycall/load_record.h"
 #include "utils/anycall/module.h"
 #include "utils/anycall/policy.h"

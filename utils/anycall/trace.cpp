@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "common/io/diagnostics.h"
-#include "common/run/device.h"
 #include "utils/anycall/call_text.h"
 #include "utils/anycall/child.h"
+#include "utils/anycall/device.h"
 #include "utils/anycall/events.h"
 
 namespace ac::admin {

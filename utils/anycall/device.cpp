@@ -1,4 +1,4 @@
-#include "common/run/device.h"
+#include "utils/anycall/device.h"
 
 #include <sys/ioctl.h>
 
@@ -6,7 +6,7 @@ namespace ac {
 namespace {
 
 void require(bool success, const ac_obstacle& obstacle) {
-    if (!success) throw Unavailable({Mode::anycall, obstacle.cause, obstacle.remedy});
+    if (!success) throw Unavailable(kernel_obstacle(obstacle));
 }
 
 }  // namespace
@@ -23,14 +23,6 @@ Device::Device() {
     require(fd() >= 0, obstacle);
 }
 
-std::shared_ptr<const Device> Device::open_if_possible(std::vector<Obstacle>& obstacles) {
-    ac_obstacle obstacle;
-    UniqueFd fd(ac_device_open(&obstacle));
-    if (fd) return std::make_shared<const Device>(Device(std::move(fd)));
-    obstacles.push_back({Mode::anycall, obstacle.cause, obstacle.remedy});
-    return nullptr;
-}
-
 anycall_info Device::info() const {
     anycall_info info{};
     ac_obstacle obstacle;
@@ -44,16 +36,6 @@ std::vector<anycall_program_id> Device::programs() const {
         found.push_back(list.id);
     }
     return found;
-}
-
-void Device::check_caller(bool demanded) const {
-    ac_obstacle obstacle;
-    require(ac_device_check_caller(fd(), demanded, &obstacle), obstacle);
-}
-
-void Device::check_program(const ac_program& program) const {
-    ac_obstacle obstacle;
-    require(ac_device_check_program(fd(), &program, &obstacle), obstacle);
 }
 
 uint32_t Device::pin(const Window& window, const ac_program* program) const {
