@@ -13,12 +13,8 @@ namespace {
 
 void run_up_to(unpack_window& window, uint32_t end, Counts& counts) {
     const uint32_t count = std::exchange(window.count, end);
-    __u64 calls = 0;
-    while (unpack_program.run(&window, &calls) == AC_AGAIN) {
-    }
+    ac_run_natively(&unpack_program, &window, &counts);
     window.count = count;
-    counts.transitions += calls;
-    counts.kernel_calls += calls;
 }
 
 void unpack_by_system_calls(void* memory, Counts& counts) {
