@@ -8,3 +8,4 @@ add_library(walk STATIC
   dir_batch.cpp directory.cpp filter.cpp inode_set.cpp remove.cpp walk.cpp walk/backends.cpp
   walk/dir_cache.cpp walk/scanner.cpp walk/scheduler.cpp)
 target_link_libraries(walk PUBLIC common remove_program walk_program)
+anycall_test(walk_test HOST VM LIBRARIES walk SOURCES walk_test.cpp)

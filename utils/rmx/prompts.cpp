@@ -30,8 +30,7 @@ std::string_view kind_of(const fs::Entry& entry) {
     }
 }
 
-}  // namespace
-
+// 0 if the directory is empty, ENOTEMPTY, or the errno that hides the answer.
 int emptiness(const fs::Visit& directory) {
     const fs::FdLease parent = directory.parent()->lease();
     if (parent.error() != 0) return parent.error();
@@ -46,6 +45,8 @@ int emptiness(const fs::Visit& directory) {
     return errno;
 }
 
+}  // namespace
+
 Question question_about(const fs::Visit& visit, const Settings& settings) {
     const bool always = settings.prompt == Prompt::always;
     if (visit.entry->error != 0)
@@ -56,15 +57,13 @@ Question question_about(const fs::Visit& visit, const Settings& settings) {
 
     const std::string what = (access == EACCES ? "write-protected " : "") +
                              std::string(kind_of(*visit.entry)) + " " + quote_name(visit.path);
-    // GNU looks into a directory that it has walked only if that is for -d.
-    const bool looks =
-        visit.event == fs::Event::pre || (visit.event == fs::Event::post && !settings.recursive);
-    const int inside = looks ? emptiness(visit) : 0;
-    if (inside == 0) return {"remove " + what, 0, visit.event == fs::Event::pre};
-    if (inside == ENOTEMPTY && visit.event == fs::Event::pre) return {"descend into " + what};
+    const int inside = visit.event == fs::Event::pre ? emptiness(visit) : 0;
+    if (inside == 0) return {"remove " + what, 0, true};
+    if (inside == ENOTEMPTY)
+        return settings.recursive ? Question{"descend into " + what} : Question{.error = EISDIR};
     if (inside != EACCES || !settings.empty_directories) return {.error = inside};
-    if (visit.event == fs::Event::pre) return {};
-    return {"attempt removal of inaccessible directory " + quote_name(visit.path)};
+    if (settings.recursive) return {};
+    return {"attempt removal of inaccessible directory " + quote_name(visit.path), 0, true};
 }
 
 bool may_ask(Engine& engine, const Settings& settings, fs::WalkOptions options) {

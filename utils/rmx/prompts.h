@@ -6,13 +6,10 @@
 
 namespace ac::rmx {
 
-// 0 if the directory is empty, ENOTEMPTY, or the errno that hides the answer.
-int emptiness(const fs::Visit& directory);
-
 struct Question {
-    std::string text;                      // empty if there is nothing to ask
-    int error = 0;                         // if the entry cannot be removed anyway
-    bool removes_empty_directory = false;  // a yes stands for entering and removing it
+    std::string text;           // empty if there is nothing to ask
+    int error = 0;              // if the entry cannot be removed anyway
+    bool is_to_remove = false;  // rather than to descend
 };
 
 Question question_about(const fs::Visit& visit, const Settings& settings);

@@ -28,7 +28,7 @@ std::vector<std::string> refusals(const Settings& settings, std::string_view pat
         return {"refusing to remove '.' or '..' directory: skipping " + name};
     }
     struct stat other{};
-    if (settings.recursive && settings.preserve_root) {
+    if (settings.preserve_root) {
         if (lstat("/", &other) != 0) return {with_cause("failed to get attributes of '/'", errno)};
         if (other.st_ino == entry.ino && other.st_dev == fs::device_of(entry.dev)) {
             return {"it is dangerous to operate recursively on " + name +
@@ -52,7 +52,8 @@ fs::WalkOptions walk_options_for(const Settings& settings) {
     options.prepare = [&settings](fs::DirBatch& batch) {
         if (batch.directory->depth() > 0) return;
         for (fs::Entry& entry : batch.entries) {
-            if (S_ISDIR(entry.mode) && !refusals(settings, batch.name(entry), entry).empty()) {
+            if ((entry.flags & WALK_SUBDIRECTORY) != 0 &&
+                !refusals(settings, batch.name(entry), entry).empty()) {
                 entry.flags &= ~WALK_SUBDIRECTORY;
             }
         }
@@ -110,8 +111,8 @@ class Removal {
     bool enter(const Visit& visit) {
         kept_depth_ = std::min(kept_depth_, visit.depth);
         if (!settings_.recursive) {
-            if (!settings_.empty_directories) return cannot_remove(visit, EISDIR);
-            if (emptiness(visit) == ENOTEMPTY) return cannot_remove(visit, ENOTEMPTY);
+            settings_.empty_directories ? finish(visit) : void(cannot_remove(visit, EISDIR));
+            return false;
         }
         if (visit.depth == 0 && (visit.entry->flags & WALK_SUBDIRECTORY) == 0) {
             const std::vector<std::string> messages = refusals(settings_, visit.path, *visit.entry);
@@ -125,8 +126,8 @@ class Removal {
             kept_depth_ = visit.depth;
             return false;
         }
-        if (question.removes_empty_directory) remove(visit);
-        return !question.removes_empty_directory;
+        if (question.is_to_remove) remove(visit);
+        return !question.is_to_remove;
     }
 
     void finish(const Visit& visit) {
@@ -145,7 +146,13 @@ class Removal {
         }
         if (asks_) {
             const Question question = question_about(visit, settings_);
-            if (question.error != 0) return void(cannot_remove(visit, question.error));
+            if (question.error != 0) {
+                // GNU still tries the directories above this one.
+                const unsigned kept_depth = kept_depth_;
+                cannot_remove(visit, question.error);
+                kept_depth_ = kept_depth;
+                return;
+            }
             if (!question.text.empty() && !ask(question.text)) return;
         }
         remove(visit);
@@ -166,10 +173,9 @@ class Removal {
             return;
         }
         // That a directory could not be read says more than that it is not empty.
-        if (visit.event == Event::post &&
+        if (visit.event == Event::post && visit.contents.error != 0 &&
             (error == ENOTEMPTY || error == EEXIST || error == ENOTDIR || error == EISDIR)) {
-            const int unreadable = settings_.recursive ? visit.contents.error : emptiness(visit);
-            if (unreadable != 0) error = unreadable;
+            error = visit.contents.error;
         }
         cannot_remove(visit, error);
     }
