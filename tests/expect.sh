@@ -20,7 +20,7 @@ expect_in() {
   [[ $got == *"$1"* ]] || fail "${*:2} gave '$got', without '$1'"
 }
 
-# expect_tools_to_work BIN: the four tools in that directory, each in the best mode that it finds.
+# expect_tools_to_work BIN: the tools in that directory, each in the best mode that it finds.
 expect_tools_to_work() (
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
@@ -32,4 +32,6 @@ expect_tools_to_work() (
   expect '' "$1/tarx" xf a.tgz -C out
   expect script "$1/lsx" out/tree
   expect out/tree/script "$1/magicgrep" --magic '#!' out
+  expect "removed 'out/tree/script'
+removed directory 'out/tree'" "$1/rmx" -rv out/tree
 )

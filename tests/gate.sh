@@ -16,6 +16,8 @@ run() {
 run du_test '*/Behaviour.*:*/Comparison.Random*'
 run lsx_test '*/LsxBehaviour.*:*/LsxComparison.RandomTreesInC*'
 run magicgrep_test '*/Matching.*:*/Paths.*:*/SpecialFiles.*'
+run rmx_test '*/RmxComparison.Random*:*/RmxSafety.Renames*'
+run walk_test '*Filter*:*Time*'
 run tarx_test '*/Comparison.*:*/Confinement.*'
 run kernel_test '-Admin.*:Stress.*:Magicgrep.AtMost*:Monitor.Stats*:Grants.ATool*'
 # Last, because the programs that it registers would upset kernel_test.

@@ -27,13 +27,13 @@ check_contents() {
     expect '' grep -vE '\[(lib(c|m|dl|pthread|rt)\.so|ld-linux|[$]ORIGIN/)' \
       < <(grep -E 'NEEDED|PATH' <<<"$needs")
   done
-  for file in anycall du-ac lsx magicgrep tarx; do
+  for file in anycall du-ac lsx magicgrep rmx tarx; do
     for needs in "man/man1/$file.1" "bash-completion/completions/$file" "zsh/site-functions/_$file" \
       "fish/vendor_completions.d/$file.fish"; do
       grep -q version "$prefix/share/$needs" || fail "the archive lacks $needs"
     done
   done
-  expect "$(realpath "$prefix"/bin/{du-ac,lsx})" realpath -e "$prefix"/libexec/anycall/{du,ls}
+  expect "$(realpath "$prefix"/bin/{du-ac,lsx,rmx})" realpath -e "$prefix"/libexec/anycall/{du,ls,rm}
   diff -r "$project/kernel" "$prefix"/src/anycall-*
 }
 
@@ -47,7 +47,7 @@ check_answers() {
     mkdir out
     "${run[@]}" "$prefix/bin/tarx" xf "a.$format" -C out
     expect '' tar -df a.gzip -C out
-    rm -r out
+    "${run[@]}" "$prefix/bin/rmx" -r out
   done
 }
 

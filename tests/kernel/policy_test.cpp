@@ -58,6 +58,17 @@ TEST_F(PolicyCheck, AProgramsTableOverridesTheDefault) {
     EXPECT_THAT(result.out, HasSubstr("unpack: disabled\n"));
 }
 
+TEST_F(PolicyCheck, AFileFromBeforeAProgramWasAddedStillLoads) {
+    const std::string no_writers =
+        "[default]\nwrite = false\n[program.unpack]\nenabled = "
+        "false\n[program.vector_open]\nenabled = false\n";
+    const Result result = check(no_writers);
+    EXPECT_THAT(result.out, HasSubstr("walk: for everyone"));
+    EXPECT_THAT(result.out, HasSubstr("remove: disabled\n"));
+    expect_error(no_writers + "[program.remove]",
+                 "p:2:1: the program 'remove' declares that it writes");
+}
+
 TEST_F(PolicyCheck, AProgramThatNeedsMoreIsNamedWithTheCall) {
     expect_error(
         "[program.walk]\n\ncalls = ['openat', 'close', 'getdents64', 'statx', 'getxattrat']",

@@ -87,7 +87,8 @@ std::vector<Candidate> judge(Words files, const std::optional<std::string>& poli
 
     const Policy policy =
         policy_file ? Policy(content_of(*policy_file), *policy_file, known) : Policy();
-    for (Candidate& candidate : candidates) candidate.grant = policy.grant_for(candidate.needs);
+    for (Candidate& candidate : candidates)
+        candidate.grant = policy.grant_for(candidate.needs, files.empty());
     return candidates;
 }
 

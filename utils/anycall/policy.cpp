@@ -17,6 +17,12 @@
 namespace ac::admin {
 namespace {
 
+// The built-in programs that the author of any policy has known of. A later one must not make a
+// policy fail that was good when it was written.
+constexpr std::string_view first_programs[] = {"getpid",      "magic",        "readdirplus",
+                                               "unpack",      "vector_close", "vector_open",
+                                               "vector_stat", "walk"};
+
 std::string place_of(const toml::source_region& source) {
     return fmt::format("{}:{}:{}", quote_if_needed(source.path ? *source.path : ""),
                        source.begin.line, source.begin.column);
@@ -170,13 +176,19 @@ Policy::Policy(std::string_view text, std::string_view path, std::span<const std
     }
 }
 
-std::optional<anycall_grant> Policy::grant_for(const Needs& needs) const {
+std::optional<anycall_grant> Policy::grant_for(const Needs& needs, bool is_built_in) const {
     const auto own = programs_.find(std::string_view(needs.id.name));
     const Rules& rules = own == programs_.end() ? default_ : own->second;
     if (!rules.enabled) return std::nullopt;
+    const CallSet extra = needs.referred & ~rules.calls;
+    if (is_built_in && own == programs_.end() &&
+        std::ranges::count(first_programs, needs.id.name) == 0 &&
+        (extra.any() || (needs.writes && !rules.write))) {
+        return std::nullopt;
+    }
 
     const std::string program = "the program " + quote_name(needs.id.name);
-    if (const CallSet extra = needs.referred & ~rules.calls; extra.any()) {
+    if (extra.any()) {
         throw Error(fmt::format("{}: {} refers to {}, which 'calls' does not allow",
                                 rules.place_of_calls, program, names_of(extra)));
     }

@@ -37,8 +37,9 @@ class Policy {
     // KNOWN are the programs that TEXT may name without more ado. Throws Error, with the place.
     Policy(std::string_view text, std::string_view path, std::span<const std::string> known);
 
-    // Nothing if the program is disabled. Throws Error if it needs more than it is allowed.
-    std::optional<anycall_grant> grant_for(const Needs& needs) const;
+    // Nothing if the program is disabled or left out. Throws Error if it needs more than it is
+    // allowed.
+    std::optional<anycall_grant> grant_for(const Needs& needs, bool is_built_in) const;
 
   private:
     Rules default_;

@@ -62,10 +62,11 @@ void walk_first_root(void* memory, Counts& counts) {
            walk_open(&run, &directory, window.parent_fd) == -EINTR) {
     }
     if (directory.state == WALK_NAMES_READ) walk_begin_entries(&window, &directory);
-    if (!directory.at_end && directory.state != WALK_LEAVE) read_names(run, window, directory);
-    if (directory.at_end && directory.state != WALK_READ_ONLY) {
+    const bool is_done = directory.state == WALK_LEAVE;
+    if (!directory.at_end && !is_done) read_names(run, window, directory);
+    if (directory.at_end && !is_done && directory.state != WALK_READ_ONLY) {
         take_all_records(run, window, directory, removes);
-    } else {
+    } else if (!is_done) {
         walk_give_back(&window, &directory);
     }
     walk_leave(&run, &directory);
