@@ -50,7 +50,7 @@ stage_refuse() {
   step 'a kernel that takes only signed modules'
   expect failed systemctl is-active anycall
   as member anycall status
-  expect_in 'the last load failed: modprobe: ERROR: could not insert' as member anycall status
+  expect_in "the last load failed: cannot load '/lib/modules/" as member anycall status
   expect_in 'must be signed' as member anycall status
   expect_tools_to_work /usr/bin
 }

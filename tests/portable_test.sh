@@ -18,13 +18,14 @@ ln -s docs tree/link
 ln tree/scripts/vm tree/$'hard \xff link'
 formats=(gzip xz zstd bzip2 lz4)
 for format in "${formats[@]}"; do tar -c tree | "$format" >"a.$format"; done
+printf '\37\213\10\0\0\0\0\0\0\3\7\0\0\0\0\0\0\0\0' >bad.gzip
 
 check_contents() {
   local file needs
-  for file in "$prefix"/bin/* "$prefix"/lib/anycall/*; do
+  for file in "$prefix"/bin/*; do
     needs=$(readelf -dVW "$file")
     expect GLIBC_2.28 sh -c 'sort -V | tail -n 1' < <(grep -o 'GLIBC_2[0-9.]*' <<<"$needs GLIBC_2.28")
-    expect '' grep -vE '\[(lib(c|m|dl|pthread|rt)\.so|ld-linux|[$]ORIGIN/)' \
+    expect '' grep -vE '\[(lib(c|m|dl|pthread|rt)\.so|ld-linux)' \
       < <(grep -E 'NEEDED|PATH' <<<"$needs")
   done
   for file in anycall du-ac lsx magicgrep rmx tarx; do
@@ -62,8 +63,8 @@ for machine in x86_64 aarch64; do
   [[ $machine == x86_64 ]] || run=(qemu-aarch64 "${run[@]}")
   expect_in 'version 2.28' "${run[@]}" "$glibc/libc.so.6"
   for mode in libc sys burst auto; do ANYCALL_MODE=$mode check_answers; done
-  LD_DEBUG=libs expect_in "calling init: $prefix/bin/../lib/anycall/libisal.so.2" \
-    "${run[@]}" "$prefix/bin/tarx" tf a.gzip
+  # zlib would say "invalid block type".
+  expect_in 'damaged: invalid block.' sh -c '"$@" 2>&1 | tr "\n" .' sh "${run[@]}" "$prefix/bin/tarx" tf bad.gzip
   expect_in 'du-ac: auto takes' "${run[@]}" "$prefix/bin/anycall" status
 done
 expect_tools_to_work "$place/x86_64/bin"

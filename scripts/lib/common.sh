@@ -8,12 +8,13 @@ PATH=$PATH:/usr/sbin:/sbin
 export CMAKE_GENERATOR=Ninja
 
 library_packages=(libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev liburing-dev libisal-dev
-  liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev)
-build_packages=(g++ make ninja-build cmake clang-19 "${library_packages[@]}")
+  liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev libkmod-dev libtracefs-dev
+  libtraceevent-dev)
+build_packages=(g++ make ninja-build cmake clang-19 dpkg-dev nasm "${library_packages[@]}")
 test_libraries=(libgtest-dev libgmock-dev libfuse3-dev)
 test_commands=(acl attr bzip2 xz-utils zstd lz4 lzip lzop ncompress libarchive-tools git python3 strace
   e2fsprogs xfsprogs btrfs-progs)
-bench_packages=(hyperfine jq gnuplot-nox perl time libarchive-tools libisal2 pigz xz-utils zstd)
+bench_packages=(hyperfine jq gnuplot-nox perl time libarchive-tools pigz xz-utils zstd)
 debian_packages=(build-essential debhelper)
 vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod lz4 xz-utils zstd libelf1 libssl3)
 
@@ -71,10 +72,11 @@ with_fresh_lists() {
 }
 
 # with_own_apt DIRECTORY ARCHITECTURE COMMAND...: apt sees Debian 12 with its backports, and nothing
-# installed. It keeps its files in DIRECTORY, so it needs no root.
+# installed. It keeps its files in DIRECTORY, so it needs no root. With APT_TYPE=deb-src, it sees
+# the source packages instead.
 with_own_apt() {
   mkdir -p "$1/lists/partial"
-  printf 'deb http://deb.debian.org/%s main\n' 'debian bookworm'{,-updates,-backports} \
+  printf "${APT_TYPE:-deb} http://deb.debian.org/%s main\n" 'debian bookworm'{,-updates,-backports} \
     'debian-security bookworm-security' >"$1/sources.list"
   : >"$1/status"
   printf '%s "%s";\n' Dir::Etc::SourceList "$1/sources.list" Dir::Etc::SourceParts - \
@@ -88,6 +90,10 @@ with_own_apt() {
 build_project() {
   local directory=$1
   shift
+  # A cross build has them in its own system.
+  if [[ $* != *-DCMAKE_SYSROOT=* ]]; then
+    "$project/scripts/build-static-libs" || say "going on with zlib and the shared libkmod"
+  fi
   cmake -S "$project" -B "$directory" --log-level=WARNING "$@" >&2
   build_targets "$directory" all
 }

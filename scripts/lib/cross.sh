@@ -1,9 +1,12 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # Building for a system other than this one, from Debian packages that are unpacked, not installed.
 
+# shellcheck source=scripts/lib/static.sh
+. "$project/scripts/lib/static.sh"
+
 # What tests run in the arm64 VM, where the host's programs are of no use.
 guest_packages=(busybox-static bash dash coreutils diffutils findutils grep sed mawk tar gzip kmod
-  mount util-linux procps libc-bin tzdata perl auditd libisal2 pigz "${test_commands[@]}")
+  mount util-linux procps libc-bin tzdata perl auditd pigz "${test_commands[@]}")
 
 # gnu_machine ARCHITECTURE: uname's word for Debian's.
 gnu_machine() { [[ $1 == arm64 ]] && echo aarch64 || echo x86_64; }
@@ -48,11 +51,12 @@ set_cross_options() {
 
 # prepare_arm64 BUILD: sets system_root and cross_options, for the tools and their tests.
 prepare_arm64() {
-  install_packages crossbuild-essential-arm64 qemu-system-arm qemu-user
+  install_packages crossbuild-essential-arm64 dpkg-dev qemu-system-arm qemu-user
   fetch_system "$1" arm64 "${library_packages[@]}" "${test_libraries[@]}" "${guest_packages[@]}"
   # The packages' scripts would make these.
   ln -sf mawk "$system_root/usr/bin/awk"
   ln -sf xz "$system_root/usr/bin/lzma"
   ln -sf lzip.lzip "$system_root/usr/bin/lzip"
+  build_static_libs "$system_root/usr" aarch64-linux-gnu-
   set_cross_options aarch64-linux-gnu- "$system_root"
 }

@@ -1,12 +1,12 @@
 # shellcheck shell=bash disable=SC2154
 # The portable download. conda-forge has a compiler that targets glibc 2.28, and Debian has static
-# libraries that are content with it.
+# libraries that are content with it, or their sources.
 
 portable=$project/build/portable
 toolchain=$portable/toolchain
 # Those whose code ends up in the download.
 bundled=(libbpf1 libelf1 zlib1g libcli11-dev libfmt-dev liburing2 libisal2 liblzma5 libzstd1 libbz2-1.0
-  liblz4-1 libtomlplusplus-dev libgcc-s1)
+  liblz4-1 libtomlplusplus-dev libkmod2 libtracefs1 libtraceevent1 libgcc-s1)
 
 fetch_toolchain() {
   [[ ! -e $toolchain/complete ]] || return 0
@@ -26,13 +26,13 @@ build_portable() {
   machine=$(gnu_machine "$1")
   build=$portable/$machine multiarch=$machine-linux-gnu
   LEAVE_OUT='libc6 libc6-dev' fetch_system "$build" "$1" "${library_packages[@]}" linux-libc-dev
+  build_static_libs "$system_root/usr" "$toolchain/bin/$machine-conda-linux-gnu-"
   set_cross_options "$toolchain/bin/$machine-conda-linux-gnu-" "$toolchain/$machine-conda-linux-gnu/sysroot"
   # Debian's headers of Linux come before the sysroot's older ones.
   flags="-isystem '$system_root/usr/include/$multiarch' -isystem '$system_root/usr/include'"
-  # shellcheck disable=SC2016
   build_project "$build" "${cross_options[@]}" -DCMAKE_{C,CXX}_FLAGS="$flags" \
     -DCMAKE_FIND_ROOT_PATH="$system_root" -DCMAKE_LIBRARY_ARCHITECTURE="$multiarch" \
-    -DCMAKE_INSTALL_LIBDIR=lib -DANYCALL_ISAL_DIRECTORY='$ORIGIN/../lib/anycall'
+    -DCMAKE_INSTALL_LIBDIR=lib
 }
 
 # pack_portable ARCHITECTURE VERSION DIRECTORY: prints the archive's name.
@@ -44,7 +44,6 @@ pack_portable() {
   rm -rf "$build/staged"
   cmake --install "$build" --prefix "$prefix" --strip >/dev/null
   [[ -x $prefix/bin/anycall && -x $prefix/bin/tarx ]] || die "the build for $1 left out a command"
-  install -D -m 644 -t "$prefix/lib/anycall" "$system_root"/usr/lib/*/libisal.so.2
   for library in "${bundled[@]}"; do
     install -D -m 644 "$system_root/usr/share/doc/$library/copyright" \
       "$prefix/share/doc/anycall/licenses/$library"

@@ -19,6 +19,17 @@ class Admin : public KernelTest {
         return result.out;
     }
 
+    // SCRIPT finds a copy of the command in bin, and the test's own /lib/modules and modprobe.d.
+    Result away_from_build(const std::string& script) const {
+        dir.file("bin/anycall", read_file(tool("anycall")), 0755);
+        const std::string mounts = R"(mkdir -p lib/modules modprobe.d /etc/modprobe.d
+            mount -t overlay -o lowerdir=lib:/usr/lib none /usr/lib
+            mount --bind lib/modules /lib/modules; mount --bind modprobe.d /etc/modprobe.d; )";
+        return run({.argv = {"unshare", "-m", "sh", "-ec", mounts + script},
+                    .directory = dir.path(),
+                    .environment = {"build=" ANYCALL_BUILD_DIR}});
+    }
+
     void expect_fallback(const std::string& cause) const {
         EXPECT_THAT(status(), AllOf(Not(HasSubstr("magicgrep: auto takes anycall")),
                                     HasSubstr(cause), HasSubstr("'anycall load' as root")));
@@ -99,15 +110,34 @@ TEST_F(Admin, StatusSaysWhyTheLastLoadFailedUntilOneSucceeds) {
 
 TEST_F(Admin, StatusSaysWhyThereIsNoModule) {
     ASSERT_EQ(anycall({"unload"}), Result{});
-    // Away from its build, and with modprobe in an empty tree.
-    dir.file("bin/anycall", read_file(tool("anycall")), 0755);
-    Command command = {.argv = {dir / "bin/anycall", "status"},
-                       .environment = {"MODPROBE_OPTIONS=-d " + dir.path()}};
-    EXPECT_THAT(run(command).out,
+    EXPECT_THAT(away_from_build("bin/anycall status").out,
                 AllOf(HasSubstr("there is no module for Linux"), HasSubstr("to get it: install"),
                       Not(HasSubstr("anycall load"))));
-    command.argv[1] = "load";
-    EXPECT_THAT(run(command).err, HasSubstr("there is no module for Linux"));
+    EXPECT_THAT(away_from_build("bin/anycall load").err, HasSubstr("there is no module for Linux"));
+}
+
+TEST_F(Admin, LoadsTheInstalledModuleAsModprobeWould) {
+    ASSERT_EQ(anycall({"unload"}), Result{});
+    ASSERT_EQ(away_from_build(R"sh(mkdir "/lib/modules/$(uname -r)"; cd "/lib/modules/$(uname -r)"
+        zstd -1 <"$build/lib/modules/$(uname -r)/anycall.ko" >anycall.ko.zst; /sbin/depmod)sh")
+                  .status,
+              0);
+    const auto load_with = [&](const std::string& configuration) {
+        dir.file("modprobe.d/test.conf", configuration + "\n");
+        return away_from_build(R"(bin/anycall load "$build/bpf/getpid.bpf.o")");
+    };
+    EXPECT_THAT(away_from_build("bin/anycall status").out, Not(HasSubstr("there is no module")));
+    EXPECT_EQ(
+        load_with("install anycall exit 3").err,
+        "anycall: cannot load the module: its install command in modprobe.d failed: 'exit 3'\n");
+    EXPECT_THAT(load_with("install anycall true").err, HasSubstr("modprobe.d puts something else"));
+
+    // A blacklist binds only aliases.
+    ASSERT_EQ(load_with("blacklist anycall\n"
+                        "softdep anycall pre: first\ninstall first touch ran"),
+              Result{});
+    EXPECT_TRUE(ac_module_is_loaded());
+    EXPECT_EQ(access((dir / "ran").c_str(), F_OK), 0);
 }
 
 TEST_F(Admin, LoadAndUnloadNeedRoot) {

@@ -31,7 +31,8 @@ bool is_closed_everywhere(const std::string& path) {
 }
 
 TEST_F(Magicgrep, TheRingTakesNothingFromAStreamNearby) {
-    const char* script = R"(cd /sys/kernel; mount -t tracefs none tracing; cd tracing/instances
+    const char* script = R"(cd /sys/kernel; mountpoint -q tracing || mount -t tracefs none tracing
+        cd tracing/instances
         mkdir streams; trap 'cd /; rmdir /sys/kernel/tracing/instances/streams' EXIT
         echo precious > streams/trace_marker
         magicgrep --mode=uring --magic x streams/trace_pipe || grep -c precious streams/trace)";

@@ -23,17 +23,16 @@ list(JOIN cases ";\n" cases)
 file(GENERATE OUTPUT errno_cases.inc CONTENT "${cases};\n")
 
 add_library(anycall_admin OBJECT
-  advise.cpp call_graph.cpp call_text.cpp child.cpp device.cpp events.cpp load_record.cpp loader.cpp main.cpp
-  module.cpp policy.cpp status.cpp trace.cpp verifier_log.cpp)
-target_include_directories(anycall_admin SYSTEM PRIVATE ${TOML_INCLUDE_DIRECTORY} ${CMAKE_CURRENT_BINARY_DIR})
+  advise.cpp call_graph.cpp call_text.cpp child.cpp device.cpp events.cpp load_record.cpp loader.cpp
+  main.cpp module.cpp policy.cpp status.cpp trace.cpp tracepoint.c verifier_log.cpp)
+target_include_directories(anycall_admin SYSTEM
+  PRIVATE ${ADMIN_INCLUDE_DIRECTORIES} ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(module.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 # Optimising the parser would take longer than all that it ever parses.
 set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(anycall_admin PUBLIC accounts common ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY})
-if(ZSTD_LIBRARY)
-  target_link_libraries(anycall_admin PUBLIC ${ZSTD_LIBRARY})
-endif()
+# libtraceevent's archive refers to dlopen, for plug-ins that we never load.
+target_link_libraries(anycall_admin PUBLIC accounts common ${ADMIN_LIBRARIES} ${CMAKE_DL_LIBS})
 
 # Further arguments are flags for the program that tests the verifier.
 function(add_admin_command target)

@@ -1,7 +1,5 @@
 #include "utils/anycall/events.h"
 
-#include <fcntl.h>
-#include <linux/mount.h>
 #include <linux/perf_event.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -15,6 +13,12 @@
 #include <ctime>
 
 #include "common/io/diagnostics.h"
+#include "utils/anycall/tracepoint.h"
+
+// Not every version says so itself.
+extern "C" {
+#include <event-parse.h>
+}
 
 namespace ac::admin {
 namespace {
@@ -23,53 +27,11 @@ constexpr size_t bytes_for_all_cpus = 32 << 20;
 constexpr size_t min_bytes_for_a_cpu = 1 << 20;
 constexpr int patience_ms = 20;
 
-UniqueFd descriptor_from(long result) { return UniqueFd(static_cast<int>(result)); }
-
-// Where tracefs is not mounted, this makes a mount that is attached nowhere.
-UniqueFd open_tracefs() {
-    if (access("/sys/kernel/tracing/events", F_OK) == 0) {
-        return UniqueFd(open("/sys/kernel/tracing", O_PATH | O_CLOEXEC));
-    }
-    const UniqueFd context = descriptor_from(syscall(SYS_fsopen, "tracefs", FSOPEN_CLOEXEC));
-    if (!context || syscall(SYS_fsconfig, context.get(), FSCONFIG_CMD_CREATE, 0L, 0L, 0L) != 0) {
-        throw Error(with_cause("cannot mount tracefs", errno));
-    }
-    return descriptor_from(syscall(SYS_fsmount, context.get(), FSMOUNT_CLOEXEC, 0));
-}
-
-std::string read_format() {
-    const UniqueFd tracefs = open_tracefs();
-    if (!tracefs) throw Error(with_cause("cannot open tracefs", errno));
-    const UniqueFd file(
-        openat(tracefs.get(), "events/anycall/anycall_call_exit/format", O_RDONLY | O_CLOEXEC));
-    std::string text;
-    const int error = file ? read_all(file.get(), text) : errno;
-    if (error != 0) throw Error(with_cause("cannot find the module's tracepoint", error));
-    return text;
-}
-
-size_t number_after(const std::string& format, const std::string& label) {
-    const size_t at = format.find(label);
-    if (at == std::string::npos) throw Error("the loaded module is from another build");
-    return strtoul(&format[at + label.size()], nullptr, 10);
-}
-
 template <typename T>
-T value_at(std::string_view bytes, size_t offset) {
+T value_at(std::string_view bytes, size_t offset = 0) {
     T value{};
     bytes.copy(reinterpret_cast<char*>(&value), sizeof value, offset);
     return value;
-}
-
-// A field of varying size is a word with the size in its upper half, and the place in its lower.
-std::string_view array_at(std::string_view event, size_t offset) {
-    const auto word = value_at<uint32_t>(event, offset);
-    return event.substr(word & 0xffff, word >> 16);
-}
-
-std::string text_at(std::string_view event, size_t offset) {
-    const std::string_view text = array_at(event, offset);
-    return std::string(text.substr(0, text.find('\0')));
 }
 
 uint64_t now() {
@@ -80,24 +42,51 @@ uint64_t now() {
 
 }  // namespace
 
+// The layout of the tracepoint's events, as the loaded module describes it.
+class CallEvents::Format {
+  public:
+    Format() {
+        if (!ac_mount_tracefs()) throw Error(with_cause("cannot mount tracefs", errno));
+        int size = 0;
+        const std::unique_ptr<char, decltype(&free)> text(
+            ac_read_tracepoint_format("anycall_call_exit", &size), free);
+        if (!text) throw Error(with_cause("cannot find the module's tracepoint", errno));
+        if (!parser_ ||
+            tep_parse_format(parser_.get(), &event_, text.get(), size, "anycall") != 0) {
+            throw Error("cannot parse the format of the module's tracepoint");
+        }
+    }
+
+    int id() const { return event_->id; }
+
+    std::string_view field(std::string_view event, const char* name) const {
+        tep_record record = {.size = static_cast<int>(event.size()),
+                             .data = const_cast<char*>(event.data())};
+        int size = 0;
+        const void* bytes = tep_get_field_raw(nullptr, event_, name, &record, &size, 0);
+        if (bytes == nullptr) throw Error("the loaded module is from another build");
+        return {static_cast<const char*>(bytes), static_cast<size_t>(size)};
+    }
+
+    std::string text(std::string_view event, const char* name) const {
+        const std::string_view bytes = field(event, name);
+        return std::string(bytes.substr(0, bytes.find('\0')));
+    }
+
+  private:
+    std::unique_ptr<tep_handle, decltype(&tep_free)> parser_{tep_alloc(), tep_free};
+    tep_event* event_ = nullptr;
+};
+
 void CallEvents::Unmap::operator()(void* memory) const { munmap(memory, size); }
 
-CallEvents::CallEvents(pid_t process) {
-    const std::string format = read_format();
-    const auto offset_of = [&](const std::string& field) {
-        return number_after(format, " " + field + ";\toffset:");
-    };
-    arguments_ = offset_of("args[5]");
-    result_ = offset_of("result");
-    number_ = offset_of("call");
-    text_ = offset_of("text");
-    text2_ = offset_of("text2");
-    bytes_ = offset_of("bytes");
+CallEvents::~CallEvents() = default;
 
+CallEvents::CallEvents(pid_t process) : format_(std::make_unique<Format>()) {
     const long cpus = sysconf(_SC_NPROCESSORS_CONF);
     const size_t bytes = std::max(std::bit_floor(bytes_for_all_cpus / cpus), min_bytes_for_a_cpu);
     perf_event_attr wanted = {.type = PERF_TYPE_TRACEPOINT, .size = sizeof wanted};
-    wanted.config = number_after(format, "ID: ");
+    wanted.config = format_->id();
     wanted.sample_period = 1;
     wanted.sample_type = PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_RAW;
     wanted.read_format = PERF_FORMAT_LOST;
@@ -106,8 +95,8 @@ CallEvents::CallEvents(pid_t process) {
     wanted.clockid = CLOCK_MONOTONIC;
 
     for (long cpu = 0; cpu < cpus; cpu++) {
-        UniqueFd event = descriptor_from(
-            syscall(SYS_perf_event_open, &wanted, process, cpu, -1, PERF_FLAG_FD_CLOEXEC));
+        UniqueFd event(static_cast<int>(
+            syscall(SYS_perf_event_open, &wanted, process, cpu, -1, PERF_FLAG_FD_CLOEXEC)));
         if (!event && errno == ENODEV) continue;
         if (!event) throw Error(with_cause("cannot listen to the module's tracepoint", errno));
         const size_t size = getpagesize() + bytes;
@@ -122,11 +111,11 @@ KernelCall CallEvents::decode(std::string_view sample) const {
     const std::string_view event = sample.substr(20);
     return {.time = value_at<uint64_t>(sample, 8),
             .task = value_at<uint32_t>(sample, 4),
-            .number = value_at<uint32_t>(event, number_),
-            .arguments = value_at<decltype(KernelCall::arguments)>(event, arguments_),
-            .result = value_at<int64_t>(event, result_),
-            .texts = {text_at(event, text_), text_at(event, text2_)},
-            .bytes = std::string(array_at(event, bytes_))};
+            .number = value_at<uint32_t>(format_->field(event, "call")),
+            .arguments = value_at<decltype(KernelCall::arguments)>(format_->field(event, "args")),
+            .result = value_at<int64_t>(format_->field(event, "result")),
+            .texts = {format_->text(event, "text"), format_->text(event, "text2")},
+            .bytes = std::string(format_->field(event, "bytes"))};
 }
 
 void CallEvents::drain(const Buffer& buffer) {

@@ -1,4 +1,4 @@
-// Reads the module's tracepoint through perf, which leaves nothing behind if we are killed.
+// Reads the module's tracepoint through perf, which leaves none enabled if we are killed.
 #pragma once
 
 #include <sys/types.h>
@@ -29,6 +29,7 @@ class CallEvents {
   public:
     // Throws Error.
     explicit CallEvents(pid_t process);
+    ~CallEvents();
 
     // Those since the last time, in the order in which they ended.
     std::vector<KernelCall> take();
@@ -38,6 +39,7 @@ class CallEvents {
     uint64_t lost() const;
 
   private:
+    class Format;
     struct Unmap {
         size_t size;
         void operator()(void* memory) const;
@@ -51,8 +53,7 @@ class CallEvents {
     void drain(const Buffer& buffer);
     KernelCall decode(std::string_view sample) const;
 
-    // Where the fields lie in an event.
-    size_t arguments_, result_, number_, text_, text2_, bytes_;
+    std::unique_ptr<const Format> format_;
     std::vector<Buffer> buffers_;
     std::vector<KernelCall> pending_;
 };

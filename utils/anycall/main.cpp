@@ -207,9 +207,10 @@ int perform(std::string_view command, Words operands, const Settings& settings) 
 int administer(std::span<char*> arguments) {
     Settings settings;
     Options options(about);
-    options.value("--module", "FILE",
-                  "the module for load (default: the one built with this command, or modprobe's)",
-                  [&](const ParsedOption& given) { settings.module = given.value; });
+    options.value(
+        "--module", "FILE",
+        "the module for load (default: the one built with this command, or the installed one)",
+        [&](const ParsedOption& given) { settings.module = given.value; });
     options.value("--policy", "FILE",
                   "the policy for load (default: /etc/anycall/policy.toml; without that, only root "
                   "and the group anycall are admitted)",

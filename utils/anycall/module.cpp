@@ -1,19 +1,16 @@
 #include "utils/anycall/module.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/syscall.h>
+#include <libkmod.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <filesystem>
+#include <memory>
 #include <thread>
 #include <vector>
 
 #include "common/format/quote.h"
-#include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
 #include "libanycall/device.h"
 
@@ -24,7 +21,10 @@ using namespace std::chrono_literals;
 
 constexpr auto removal_patience = 15s;
 
-constexpr const char* signing_advice = "under Secure Boot or lockdown, the module must be signed";
+constexpr const char* module_name = "anycall";
+
+using Kmod = std::unique_ptr<kmod_ctx, decltype(&kmod_unref)>;
+using Module = std::unique_ptr<kmod_module, decltype(&kmod_module_unref)>;
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
@@ -40,53 +40,65 @@ std::string module_beside_command() {
     return prefix.lexically_normal() / "lib/modules" / kernel_release() / "anycall.ko";
 }
 
-// Nothing if it succeeds, or else the first line that it prints.
-std::optional<std::string> modprobe_complaint(std::vector<const char*> words) {
-    words.insert(words.begin(), "/sbin/modprobe");
-    words.push_back(nullptr);
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) return with_cause("cannot make a pipe", errno);
-    const UniqueFd reader(ends[0]);
-    UniqueFd writer(ends[1]);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, writer.get(), STDERR_FILENO);
-    pid_t child = 0;
-    const int error =
-        posix_spawn(&child, words[0], &actions, nullptr, const_cast<char**>(words.data()), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) return with_cause("cannot run modprobe", error);
-    writer.reset();
-    std::string said;
-    read_all(reader.get(), said);
-    if (int status = 0; waitpid(child, &status, 0) == child && status == 0) return std::nullopt;
-    return said.substr(0, said.find('\n'));
+// It has read modprobe.d, and the modules' options on the kernel's command line.
+Kmod open_kmod() {
+    Kmod kmod(kmod_new(nullptr, nullptr), kmod_unref);
+    if (!kmod) throw Error("cannot read the configuration in modprobe.d");
+    // Our own messages name the causes.
+    kmod_set_log_priority(kmod.get(), 0);
+    return kmod;
+}
+
+// What modprobe would load. An alias in modprobe.d may stand for several modules.
+std::vector<Module> installed_modules(const Kmod& kmod) {
+    kmod_list* list = nullptr;
+    kmod_module_new_from_lookup(kmod.get(), module_name, &list);
+    std::vector<Module> modules;
+    for (kmod_list* entry = list; entry != nullptr; entry = kmod_list_next(list, entry)) {
+        modules.emplace_back(kmod_module_get_module(entry), kmod_module_unref);
+    }
+    kmod_module_unref_list(list);
+    return modules;
 }
 
 std::string advice_for(int error) {
     switch (error) {
         case EKEYREJECTED:
         case ENOKEY:
-        case EPERM: return std::string("; ") + signing_advice;
+        case EPERM: return "; under Secure Boot or lockdown, the module must be signed";
         case ENOEXEC: return "; it must be built for Linux " + kernel_release();
         case ENOSYS: return "; this kernel takes no modules";
         default: return "; 'dmesg' may say more";
     }
 }
 
-void insert_file(const std::string& path) {
+void insert_file(const Kmod& kmod, const std::string& path) {
     const std::string what = "cannot load " + quote_name(path);
-    const UniqueFd file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file) throw Error(with_cause(what, errno));
-    if (syscall(SYS_finit_module, file.get(), "", 0) == 0 || errno == EEXIST) return;
-    const int error = errno;
-    throw Error(with_cause(what, error) + advice_for(error));
+    kmod_module* found = nullptr;
+    if (const int error = -kmod_module_new_from_path(kmod.get(), path.c_str(), &found)) {
+        throw Error(with_cause(what, error));
+    }
+    const Module module(found, kmod_module_unref);
+    const int error = -kmod_module_insert_module(module.get(), 0, "");
+    if (error != 0 && error != EEXIST) throw Error(with_cause(what, error) + advice_for(error));
 }
 
-// Nothing if modprobe has one.
-std::optional<Obstacle> why_none_is_installed() {
-    if (!modprobe_complaint({"--dry-run", "anycall"})) return std::nullopt;
+// As modprobe does: with its dependencies, options and install command. A positive result means a
+// blacklisted alias, which modprobe passes over too.
+void insert_installed(const Module& module) {
+    const int error = -kmod_module_probe_insert_module(
+        module.get(), KMOD_PROBE_APPLY_BLACKLIST_ALIAS_ONLY, nullptr, nullptr, nullptr, nullptr);
+    if (error <= 0) return;
+    if (const char* command = kmod_module_get_install_commands(module.get())) {
+        throw Error("cannot load the module: its install command in modprobe.d failed: " +
+                    quote_name(command));
+    }
+    const char* path = kmod_module_get_path(module.get());
+    const std::string name = quote_name(path ? path : kmod_module_get_name(module.get()));
+    throw Error(with_cause("cannot load " + name, error) + advice_for(error));
+}
 
+Obstacle why_none_is_installed() {
     const auto none = [](const std::string& because, const std::string& remedy) {
         return Obstacle{Mode::anycall, "there is no module for Linux " + kernel_release() + because,
                         remedy};
@@ -112,25 +124,43 @@ std::optional<Obstacle> why_there_is_no_module() {
     if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) {
         return Obstacle{Mode::anycall, obstacle.cause, obstacle.remedy};
     }
-    return exists(module_beside_command()) ? std::nullopt : why_none_is_installed();
+    if (exists(module_beside_command()) || !installed_modules(open_kmod()).empty())
+        return std::nullopt;
+    return why_none_is_installed();
 }
 
 void insert_module(const std::string& path) {
     if (ac_obstacle obstacle; !ac_kernel_is_supported(&obstacle)) throw Error(obstacle.cause);
+    const Kmod kmod = open_kmod();
     if (const std::string file = path.empty() ? module_beside_command() : path;
         !path.empty() || exists(file)) {
-        insert_file(file);
-    } else if (const auto obstacle = why_none_is_installed()) {
-        throw Error(obstacle->cause + "; " + obstacle->remedy);
-    } else if (const auto said = modprobe_complaint({"anycall"})) {
-        throw Error(*said + "; " + signing_advice + ", and otherwise 'dmesg' may say more");
+        insert_file(kmod, file);
+        return;
+    }
+    const std::vector<Module> modules = installed_modules(kmod);
+    if (modules.empty()) {
+        const Obstacle obstacle = why_none_is_installed();
+        throw Error(obstacle.cause + "; " + obstacle.remedy);
+    }
+    for (const Module& module : modules) insert_installed(module);
+    if (!ac_module_is_loaded()) {
+        throw Error("cannot load the module: modprobe.d puts something else in its place");
     }
 }
 
 void remove_module() {
+    const std::string what = "cannot remove the module";
+    const Kmod kmod = open_kmod();
+    kmod_module* found = nullptr;
+    if (const int error = -kmod_module_new_from_name(kmod.get(), module_name, &found)) {
+        throw Error(with_cause(what, error));
+    }
+    const Module module(found, kmod_module_unref);
     const auto deadline = std::chrono::steady_clock::now() + removal_patience;
-    while (syscall(SYS_delete_module, "anycall", O_NONBLOCK) != 0 && errno != ENOENT) {
-        if (errno != EWOULDBLOCK) throw Error(with_cause("cannot remove the module", errno));
+    while (true) {
+        const int error = -kmod_module_remove_module(module.get(), KMOD_REMOVE_NOWAIT);
+        if (error == 0 || error == ENOENT) return;
+        if (error != EWOULDBLOCK) throw Error(with_cause(what, error));
         if (std::chrono::steady_clock::now() > deadline) {
             throw Error(
                 "the programs are gone, but the module is still in use; run this again once no "

@@ -8,6 +8,3 @@ add_executable(tarx archive_file.cpp console.cpp interrupts.cpp main.cpp progres
   stream.cpp to_stdout.cpp)
 target_link_libraries(tarx PRIVATE tarx_cli tarx_decode tarx_extract tarx_select)
 anycall_tool(tarx)
-
-set(ANYCALL_ISAL_DIRECTORY "" CACHE STRING "Where an installed tarx looks first for ISA-L")
-set_property(TARGET tarx APPEND PROPERTY INSTALL_RPATH ${ANYCALL_ISAL_DIRECTORY})

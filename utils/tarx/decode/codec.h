@@ -54,8 +54,8 @@ class Codec : public Source {
 // Reads SOURCE to its end.
 void discard_rest(Source& source);
 
-// zlib does the work if ISAL_LIBRARY cannot be loaded.
-std::unique_ptr<Source> make_gzip(Feed feed, const char* isal_library = "libisal.so.2");
+std::unique_ptr<Source> make_gzip_isal(Feed feed);
+std::unique_ptr<Source> make_gzip_zlib(Feed feed);
 std::unique_ptr<Source> make_bzip2(Feed feed);
 std::unique_ptr<Source> make_xz(Feed feed, unsigned threads);
 std::unique_ptr<Source> make_lzma(Feed feed);

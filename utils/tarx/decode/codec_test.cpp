@@ -12,7 +12,7 @@ struct Format {
     Compression compression;
     int checksum_from_end;  // 0 if it has none there
     unsigned threads = 1;
-    bool without_isal = false;
+    bool by_zlib = false;
 };
 
 const Format formats[] = {
@@ -32,7 +32,7 @@ const Format formats[] = {
 };
 
 std::unique_ptr<Source> decoder_for(const Format& format, Source& raw) {
-    if (format.without_isal) return make_gzip(Feed({}, raw), "libmissing.so");
+    if (format.by_zlib) return make_gzip_zlib(Feed({}, raw));
     return make_decoder(format.compression, {}, raw, format.threads);
 }
 
@@ -170,11 +170,39 @@ TEST(XzStream, FailsAlikeWithAnyThreadsWhereverItIsDamaged) {
 }
 
 // Each library has its own words for a block of the reserved type.
-TEST(GzipStream, GoesToIsalIfItIsThere) {
+TEST(GzipStream, GoesToTheDecoderOfTheBuild) {
     std::string packed = pack("gzip -n", "data");
     packed[10] |= 6;
+    const std::string by_zlib = "The gzip stream is damaged: invalid block type";
+    EXPECT_EQ(decode(formats[1], packed).error, by_zlib);
+#ifdef ANYCALL_ISAL
     EXPECT_EQ(decode(formats[0], packed).error, "The gzip stream is damaged: invalid block");
-    EXPECT_EQ(decode(formats[1], packed).error, "The gzip stream is damaged: invalid block type");
+#else
+    EXPECT_EQ(decode(formats[0], packed).error, by_zlib);
+#endif
+}
+
+TEST(GzipStream, HasItsHeaderCheckedInPiecesOfAnySize) {
+    using namespace std::string_literals;
+    std::string header = "\x1f\x8b\x08\x1e\0\0\0\0\0\3"s + "\4\0ab\0\0"s + "name\0note\0"s;
+    // Its checksum is the lower half of the one in a trailer.
+    const std::string packed_header = pack("gzip -n", header);
+    header += packed_header.substr(packed_header.size() - 8, 2);
+    const std::string packed = header + pack("gzip -n", "data").substr(10);
+    for (const Format& format : {formats[0], formats[1]}) {
+        for (size_t piece = 1; piece <= header.size(); piece++) {
+            SCOPED_TRACE(format.name + (" by " + std::to_string(piece)));
+            EXPECT_TRUE(is_clean(decode(format, packed + packed, piece), "datadata"));
+            for (const auto& [at, cause] :
+                 {std::pair(2, "unknown compression method"),
+                  std::pair(3, "unknown header flags set"), std::pair(17, "header crc mismatch")}) {
+                std::string damaged = packed;
+                damaged[at] ^= 0x20;
+                EXPECT_EQ(decode(format, damaged, piece).error,
+                          "The gzip stream is damaged: "s + cause);
+            }
+        }
+    }
 }
 
 TEST(GzipStream, MayHaveOptionalFieldsInItsHeader) {

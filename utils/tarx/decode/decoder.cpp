@@ -10,7 +10,7 @@ std::unique_ptr<Source> make_decoder(Compression format, std::string_view head, 
                                      unsigned threads) {
     Feed feed(head, raw);
     switch (format) {
-        case Compression::gzip: return make_gzip(std::move(feed));
+        case Compression::gzip: return ANYCALL_MAKE_GZIP(std::move(feed));
         case Compression::bzip2: return make_bzip2(std::move(feed));
         case Compression::xz: return make_xz(std::move(feed), threads);
         case Compression::lzma: return make_lzma(std::move(feed));
