@@ -8,18 +8,18 @@ namespace {
 
 class Bzip2 final : public Codec {
   public:
-    explicit Bzip2(Feed feed) : Codec("bzip2", std::move(feed)) {}
+    explicit Bzip2(InputBuffer in) : Codec("bzip2", std::move(in)) {}
     ~Bzip2() override { BZ2_bzDecompressEnd(&stream_); }
 
     std::string_view warning() const override { return warning_; }
 
   private:
     bool begin_stream() override {
-        const std::string_view next = feed_.peek(4);
+        const std::string_view next = in_.peek(4);
         if (next.empty()) return false;
         const bool has_level = next.size() < 4 || (next[3] >= '1' && next[3] <= '9');
         if (!magic::bzip2.starts_with(next.substr(0, 3)) || !has_level) {
-            if (feed_.consumed() == 0) fail_damaged("invalid header");
+            if (in_.consumed() == 0) fail_damaged("invalid header");
             warning_ = "Ignoring the garbage that follows the bzip2 stream";
             return false;
         }
@@ -29,12 +29,12 @@ class Bzip2 final : public Codec {
     }
 
     bool decode(Room& room) override {
-        stream_.next_in = feed_.data();
-        stream_.avail_in = static_cast<unsigned>(feed_.size());
+        stream_.next_in = in_.data();
+        stream_.avail_in = static_cast<unsigned>(in_.size());
         stream_.next_out = room.data();
         stream_.avail_out = static_cast<unsigned>(room.size());
         const int status = BZ2_bzDecompress(&stream_);
-        feed_.consume(feed_.size() - stream_.avail_in);
+        in_.consume(in_.size() - stream_.avail_in);
         room = room.last(stream_.avail_out);
         if (status == BZ_MEM_ERROR) fail_memory();
         if (status < 0) fail_damaged("invalid data or wrong checksum");
@@ -47,6 +47,8 @@ class Bzip2 final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Source> make_bzip2(Feed feed) { return std::make_unique<Bzip2>(std::move(feed)); }
+std::unique_ptr<Source> make_bzip2(InputBuffer in) {
+    return std::make_unique<Bzip2>(std::move(in));
+}
 
 }  // namespace ac::tarx

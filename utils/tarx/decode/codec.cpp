@@ -24,10 +24,10 @@ void Codec::step(Room& room) {
         return;
     }
     const size_t free = room.size();
-    const uint64_t consumed = feed_.consumed();
+    const uint64_t consumed = in_.consumed();
     if (decode(room)) {
         state_ = State::between_streams;
-    } else if (room.size() == free && feed_.consumed() == consumed && !feed_.fill()) {
+    } else if (room.size() == free && in_.consumed() == consumed && !in_.fill()) {
         fail_cut();
     }
 }

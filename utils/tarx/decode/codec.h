@@ -6,14 +6,14 @@
 #include <span>
 #include <string_view>
 
-#include "utils/tarx/decode/feed.h"
+#include "utils/tarx/decode/input_buffer.h"
 #include "utils/tarx/decode/source.h"
 
 namespace ac::tarx {
 
 class Codec : public Source {
   public:
-    Codec(std::string_view name, Feed feed) : feed_(std::move(feed)), name_(name) {}
+    Codec(std::string_view name, InputBuffer in) : in_(std::move(in)), name_(name) {}
     Codec(const Codec&) = delete;
     Codec& operator=(const Codec&) = delete;
 
@@ -39,7 +39,7 @@ class Codec : public Source {
     [[noreturn]] void fail_garbage() const { fail("is followed by garbage"); }
     [[noreturn]] void fail_memory() const { fail("needs more memory than there is"); }
 
-    Feed feed_;
+    InputBuffer in_;
 
   private:
     enum class State { between_streams, in_stream, ended };
@@ -54,15 +54,15 @@ class Codec : public Source {
 // Reads SOURCE to its end.
 void discard_rest(Source& source);
 
-std::unique_ptr<Source> make_gzip_isal(Feed feed);
-std::unique_ptr<Source> make_gzip_zlib(Feed feed);
-std::unique_ptr<Source> make_bzip2(Feed feed);
-std::unique_ptr<Source> make_xz(Feed feed, unsigned threads);
-std::unique_ptr<Source> make_lzma(Feed feed);
-std::unique_ptr<Source> make_lzip(Feed feed);
-std::unique_ptr<Source> make_zstd(Feed feed);
-std::unique_ptr<Source> make_lz4(Feed feed);
-std::unique_ptr<Source> make_lzop(Feed feed);
-std::unique_ptr<Source> make_compress(Feed feed);
+std::unique_ptr<Source> make_gzip_isal(InputBuffer in);
+std::unique_ptr<Source> make_gzip_zlib(InputBuffer in);
+std::unique_ptr<Source> make_bzip2(InputBuffer in);
+std::unique_ptr<Source> make_xz(InputBuffer in, unsigned threads);
+std::unique_ptr<Source> make_lzma(InputBuffer in);
+std::unique_ptr<Source> make_lzip(InputBuffer in);
+std::unique_ptr<Source> make_zstd(InputBuffer in);
+std::unique_ptr<Source> make_lz4(InputBuffer in);
+std::unique_ptr<Source> make_lzop(InputBuffer in);
+std::unique_ptr<Source> make_compress(InputBuffer in);
 
 }  // namespace ac::tarx

@@ -32,7 +32,7 @@ const Format formats[] = {
 };
 
 std::unique_ptr<Source> decoder_for(const Format& format, Source& raw) {
-    if (format.by_zlib) return make_gzip_zlib(Feed({}, raw));
+    if (format.by_zlib) return make_gzip_zlib(InputBuffer({}, raw));
     return make_decoder(format.compression, {}, raw, format.threads);
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 class Compress final : public Codec {
   public:
-    explicit Compress(Feed feed) : Codec("compress", std::move(feed)) {}
+    explicit Compress(InputBuffer in) : Codec("compress", std::move(in)) {}
 
   private:
     static constexpr unsigned min_width = 9;
@@ -21,19 +21,19 @@ class Compress final : public Codec {
     static constexpr unsigned no_code = 1 << max_width;
 
     bool begin_stream() override {
-        const std::string_view header = feed_.peek(magic::compress.size() + 1);
+        const std::string_view header = in_.peek(magic::compress.size() + 1);
         if (header.empty()) return false;
         if (header.size() <= magic::compress.size()) fail_cut();
         widest_ = header.back() & 0x1f;
         can_clear_ = header.back() & 0x80;
         if (widest_ < min_width || widest_ > max_width) fail_damaged("invalid header");
-        feed_.consume(header.size());
+        in_.consume(header.size());
         free_code_ = can_clear_ ? clear_code + 1 : literals;
         return true;
     }
 
     bool decode(Room& room) override {
-        if (spelled_ == 0 && bit_count_ < width_ && feed_.peek(1).empty()) return true;
+        if (spelled_ == 0 && bit_count_ < width_ && in_.peek(1).empty()) return true;
         while (!room.empty()) {
             if (spelled_ > 0) {
                 room.front() = static_cast<char>(spelling_[--spelled_]);
@@ -49,14 +49,14 @@ class Compress final : public Codec {
 
     unsigned next_code() {
         while (bit_count_ < width_) {
-            if (feed_.size() == 0) return no_code;
+            if (in_.size() == 0) return no_code;
             if (padding_ > 0) {
                 --padding_;
             } else {
-                bits_ |= unsigned{static_cast<uint8_t>(*feed_.data())} << bit_count_;
+                bits_ |= unsigned{static_cast<uint8_t>(*in_.data())} << bit_count_;
                 bit_count_ += 8;
             }
-            feed_.consume(1);
+            in_.consume(1);
         }
         const unsigned code = bits_ & ((1U << width_) - 1);
         bits_ >>= width_;
@@ -125,8 +125,8 @@ class Compress final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Source> make_compress(Feed feed) {
-    return std::make_unique<Compress>(std::move(feed));
+std::unique_ptr<Source> make_compress(InputBuffer in) {
+    return std::make_unique<Compress>(std::move(in));
 }
 
 }  // namespace ac::tarx

@@ -8,17 +8,17 @@ namespace ac::tarx {
 
 std::unique_ptr<Source> make_decoder(Compression format, std::string_view head, Source& raw,
                                      unsigned threads) {
-    Feed feed(head, raw);
+    InputBuffer in(head, raw);
     switch (format) {
-        case Compression::gzip: return ANYCALL_MAKE_GZIP(std::move(feed));
-        case Compression::bzip2: return make_bzip2(std::move(feed));
-        case Compression::xz: return make_xz(std::move(feed), threads);
-        case Compression::lzma: return make_lzma(std::move(feed));
-        case Compression::zstd: return make_zstd(std::move(feed));
-        case Compression::lz4: return make_lz4(std::move(feed));
-        case Compression::lzip: return make_lzip(std::move(feed));
-        case Compression::lzop: return make_lzop(std::move(feed));
-        case Compression::compress: return make_compress(std::move(feed));
+        case Compression::gzip: return ANYCALL_MAKE_GZIP(std::move(in));
+        case Compression::bzip2: return make_bzip2(std::move(in));
+        case Compression::xz: return make_xz(std::move(in), threads);
+        case Compression::lzma: return make_lzma(std::move(in));
+        case Compression::zstd: return make_zstd(std::move(in));
+        case Compression::lz4: return make_lz4(std::move(in));
+        case Compression::lzip: return make_lzip(std::move(in));
+        case Compression::lzop: return make_lzop(std::move(in));
+        case Compression::compress: return make_compress(std::move(in));
         case Compression::none: break;
     }
     throw std::invalid_argument("an uncompressed stream has no decoder");

@@ -122,7 +122,7 @@ class Filter final : public Source {
 // A filter whose input passes through us, because its first bytes have been read already.
 class FedFilter final : public Source {
   public:
-    FedFilter(const Words& words, Feed feed) : feed_(std::move(feed)) {
+    FedFilter(const Words& words, InputBuffer in) : in_(std::move(in)) {
         // Unlike a pipe, a socket can be written to without the risk of SIGPIPE.
         int ends[2];
         if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
@@ -146,25 +146,25 @@ class FedFilter final : public Source {
     static constexpr int patience_ms = 50;
 
     bool wait_for_output() {
-        const bool fed = feed_.size() > 0;
+        const bool fed = in_.size() > 0;
         pollfd watched[] = {{filter_->output(), POLLIN}, {fed ? input_.get() : -1, POLLOUT}};
-        const int idle_ms = fed || feed_.poll_input() ? 0 : patience_ms;
+        const int idle_ms = fed || in_.poll_input() ? 0 : patience_ms;
         uninterrupted([&] { return poll(watched, 2, fed ? -1 : idle_ms); });
         return watched[0].revents != 0;
     }
 
     void pass_input() {
-        if (feed_.peek(1).empty()) return input_.reset();
+        if (in_.peek(1).empty()) return input_.reset();
         const ssize_t sent =
-            send(input_.get(), feed_.data(), feed_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+            send(input_.get(), in_.data(), in_.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
         if (sent >= 0) {
-            feed_.consume(sent);
+            in_.consume(sent);
         } else if (errno != EAGAIN && errno != EINTR) {
             input_.reset();  // the child has gone, and its status says why
         }
     }
 
-    Feed feed_;
+    InputBuffer in_;
     UniqueFd input_;
     std::optional<Filter> filter_;
 };
@@ -176,8 +176,8 @@ std::unique_ptr<Source> make_filter(const std::string& command, int fd,
     return std::make_unique<Filter>(split_command(command), fd, std::move(on_stall));
 }
 
-std::unique_ptr<Source> make_lzop(Feed feed) {
-    return std::make_unique<FedFilter>(Words{"lzop"}, std::move(feed));
+std::unique_ptr<Source> make_lzop(InputBuffer in) {
+    return std::make_unique<FedFilter>(Words{"lzop"}, std::move(in));
 }
 
 }  // namespace ac::tarx

@@ -8,7 +8,7 @@ namespace {
 
 class IsalGzip final : public Gzip {
   public:
-    explicit IsalGzip(Feed feed) : Gzip(std::move(feed)) {}
+    explicit IsalGzip(InputBuffer in) : Gzip(std::move(in)) {}
 
   private:
     void reset() override {
@@ -50,8 +50,8 @@ class IsalGzip final : public Gzip {
 
 }  // namespace
 
-std::unique_ptr<Source> make_gzip_isal(Feed feed) {
-    return std::make_unique<IsalGzip>(std::move(feed));
+std::unique_ptr<Source> make_gzip_isal(InputBuffer in) {
+    return std::make_unique<IsalGzip>(std::move(in));
 }
 
 }  // namespace ac::tarx

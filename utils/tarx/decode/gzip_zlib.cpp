@@ -8,7 +8,7 @@ namespace {
 
 class ZlibGzip final : public Gzip {
   public:
-    explicit ZlibGzip(Feed feed) : Gzip(std::move(feed)) {
+    explicit ZlibGzip(InputBuffer in) : Gzip(std::move(in)) {
         constexpr int gzip_wrapper = 16;
         if (inflateInit2(&stream_, MAX_WBITS + gzip_wrapper) != Z_OK) fail_memory();
     }
@@ -33,8 +33,8 @@ class ZlibGzip final : public Gzip {
 
 }  // namespace
 
-std::unique_ptr<Source> make_gzip_zlib(Feed feed) {
-    return std::make_unique<ZlibGzip>(std::move(feed));
+std::unique_ptr<Source> make_gzip_zlib(InputBuffer in) {
+    return std::make_unique<ZlibGzip>(std::move(in));
 }
 
 }  // namespace ac::tarx

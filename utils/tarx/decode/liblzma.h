@@ -21,12 +21,12 @@ class Liblzma : public Codec {
   protected:
     // As Codec::decode, with one of the library's decoders.
     bool decode_with(lzma_stream& stream, Room& room) {
-        stream.next_in = reinterpret_cast<const uint8_t*>(feed_.data());
-        stream.avail_in = feed_.size();
+        stream.next_in = reinterpret_cast<const uint8_t*>(in_.data());
+        stream.avail_in = in_.size();
         stream.next_out = reinterpret_cast<uint8_t*>(room.data());
         stream.avail_out = room.size();
         const lzma_ret status = lzma_code(&stream, LZMA_RUN);
-        feed_.consume(feed_.size() - stream.avail_in);
+        in_.consume(in_.size() - stream.avail_in);
         room = room.last(stream.avail_out);
         check(status);
         return status == LZMA_STREAM_END;

@@ -12,7 +12,7 @@ namespace {
 
 class Lz4 final : public Codec {
   public:
-    explicit Lz4(Feed feed) : Codec("lz4", std::move(feed)) {
+    explicit Lz4(InputBuffer in) : Codec("lz4", std::move(in)) {
         if (LZ4F_isError(LZ4F_createDecompressionContext(&context_, LZ4F_VERSION))) fail_memory();
     }
     ~Lz4() override { LZ4F_freeDecompressionContext(context_); }
@@ -22,11 +22,11 @@ class Lz4 final : public Codec {
     static constexpr int legacy_block_size = 8 << 20;
 
     bool begin_stream() override {
-        const std::string_view next = feed_.peek(word);
+        const std::string_view next = in_.peek(word);
         if (next.empty()) return false;
         legacy_ = next == magic::lz4_legacy;
         if (legacy_) {
-            feed_.consume(word);
+            in_.consume(word);
         } else if (!magic::lz4.starts_with(next) && !is_skippable_frame(next)) {
             fail_garbage();
         }
@@ -41,21 +41,21 @@ class Lz4 final : public Codec {
         const size_t free = room.size();
         const size_t wanted = call(0, room);
         if (wanted == 0 || room.size() < free) return wanted == 0;
-        return call(std::min(feed_.size(), wanted > word ? wanted - word : wanted), room) == 0;
+        return call(std::min(in_.size(), wanted > word ? wanted - word : wanted), room) == 0;
     }
 
     // Returns how much input the library wants next, the following block's size included.
     size_t call(size_t used, Room& room) {
         size_t made = room.size();
         const size_t status =
-            LZ4F_decompress(context_, room.data(), &made, feed_.data(), &used, nullptr);
+            LZ4F_decompress(context_, room.data(), &made, in_.data(), &used, nullptr);
         if (LZ4F_isError(status)) {
             const std::string_view name = LZ4F_getErrorName(status);
             if (name.ends_with("Checksum_invalid")) fail_checksum();
             if (name.ends_with("allocation_failed")) fail_memory();
             fail_damaged("invalid data");
         }
-        feed_.consume(used);
+        in_.consume(used);
         room = room.subspan(made);
         return status;
     }
@@ -70,18 +70,18 @@ class Lz4 final : public Codec {
 
     // There is no end mark: a size that no block can have is the next magic number.
     bool read_legacy_block() {
-        const std::string_view next = feed_.peek(word);
+        const std::string_view next = in_.peek(word);
         const size_t size = little_endian(next);
         if (next.empty() || size > LZ4_COMPRESSBOUND(legacy_block_size)) return false;
         if (next.size() < word) fail_cut();
-        feed_.consume(word);
+        in_.consume(word);
         std::string packed;
         packed.reserve(size);
         while (packed.size() < size) {
-            if (feed_.peek(1).empty()) fail_cut();
-            const size_t count = std::min(feed_.size(), size - packed.size());
-            packed.append(feed_.data(), count);
-            feed_.consume(count);
+            if (in_.peek(1).empty()) fail_cut();
+            const size_t count = std::min(in_.size(), size - packed.size());
+            packed.append(in_.data(), count);
+            in_.consume(count);
         }
         if (!block_) block_ = std::make_unique_for_overwrite<char[]>(legacy_block_size);
         const int made = LZ4_decompress_safe(packed.data(), block_.get(), static_cast<int>(size),
@@ -99,6 +99,6 @@ class Lz4 final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Source> make_lz4(Feed feed) { return std::make_unique<Lz4>(std::move(feed)); }
+std::unique_ptr<Source> make_lz4(InputBuffer in) { return std::make_unique<Lz4>(std::move(in)); }
 
 }  // namespace ac::tarx

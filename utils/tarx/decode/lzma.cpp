@@ -9,13 +9,13 @@ constexpr uint64_t any_window = UINT64_MAX;
 
 class Lzma final : public Liblzma {
   public:
-    explicit Lzma(Feed feed) : Liblzma("lzma", std::move(feed)) {}
+    explicit Lzma(InputBuffer in) : Liblzma("lzma", std::move(in)) {}
 
   private:
     bool begin_stream() override {
-        const std::string_view next = feed_.peek(lzma_header_size);
+        const std::string_view next = in_.peek(lzma_header_size);
         if (next.empty()) return false;
-        if (feed_.consumed() > 0 && !is_lzma_header(next)) fail_garbage();
+        if (in_.consumed() > 0 && !is_lzma_header(next)) fail_garbage();
         check(lzma_alone_decoder(&stream_, any_window));
         return true;
     }
@@ -27,14 +27,14 @@ class Lzma final : public Liblzma {
 
 class Lzip final : public Liblzma {
   public:
-    explicit Lzip(Feed feed) : Liblzma("lzip", std::move(feed)) {}
+    explicit Lzip(InputBuffer in) : Liblzma("lzip", std::move(in)) {}
 
   private:
     static constexpr size_t header_size = 6;
 
     // lzip allows any bytes after the last stream, unless they look like a damaged header.
     bool begin_stream() override {
-        const std::string_view next = feed_.peek(header_size + 1);
+        const std::string_view next = in_.peek(header_size + 1);
         if (next.empty()) return false;
         const std::string_view start = next.substr(0, magic::lzip.size());
         if (magic::lzip.starts_with(start)) {
@@ -54,8 +54,8 @@ class Lzip final : public Liblzma {
 
 }  // namespace
 
-std::unique_ptr<Source> make_lzma(Feed feed) { return std::make_unique<Lzma>(std::move(feed)); }
+std::unique_ptr<Source> make_lzma(InputBuffer in) { return std::make_unique<Lzma>(std::move(in)); }
 
-std::unique_ptr<Source> make_lzip(Feed feed) { return std::make_unique<Lzip>(std::move(feed)); }
+std::unique_ptr<Source> make_lzip(InputBuffer in) { return std::make_unique<Lzip>(std::move(in)); }
 
 }  // namespace ac::tarx

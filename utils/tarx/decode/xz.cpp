@@ -25,7 +25,7 @@ const uint8_t* bytes_of(std::string_view text) {
 
 class Xz final : public Liblzma {
   public:
-    Xz(Feed feed, unsigned threads) : Liblzma("xz", std::move(feed)), threads_(threads) {
+    Xz(InputBuffer in, unsigned threads) : Liblzma("xz", std::move(in)), threads_(threads) {
         // Left to itself, malloc comes to keep the blocks' freed buffers: some 6 MiB more.
         if (threads > 1) mallopt(M_MMAP_THRESHOLD, 2 << 20);
     }
@@ -39,8 +39,8 @@ class Xz final : public Liblzma {
     enum class Section { between_blocks, in_block, in_index };
 
     bool begin_stream() override {
-        if (feed_.skip_zeros() % 4 != 0) fail_garbage();
-        const std::string_view next = feed_.peek(magic::xz.size());
+        if (in_.skip_zeros() % 4 != 0) fail_garbage();
+        const std::string_view next = in_.peek(magic::xz.size());
         if (next.empty()) return false;
         if (!magic::xz.starts_with(next)) fail_garbage();
         check(lzma_stream_header_decode(&flags_, bytes_of(take(LZMA_STREAM_HEADER_SIZE))));
@@ -71,20 +71,20 @@ class Xz final : public Liblzma {
     }
 
     std::string_view take(size_t size) {
-        const std::string_view bytes = feed_.peek(size);
+        const std::string_view bytes = in_.peek(size);
         if (bytes.size() < size) fail_cut();
-        feed_.consume(size);
+        in_.consume(size);
         return bytes;
     }
 
     bool fill_without_waiting(size_t size) {
-        while (feed_.size() < size && feed_.poll_input() && feed_.fill()) continue;
-        return feed_.size() >= size;
+        while (in_.size() < size && in_.poll_input() && in_.fill()) continue;
+        return in_.size() >= size;
     }
 
     // Of the block that comes next, or 0 if the index does.
     size_t header_size() const {
-        const auto first = static_cast<uint8_t>(*feed_.data());
+        const auto first = static_cast<uint8_t>(*in_.data());
         return first == 0 ? 0 : lzma_block_header_size_decode(first);
     }
 
@@ -105,7 +105,7 @@ class Xz final : public Liblzma {
     bool has_blocks_ahead() const { return queue_.size() > 0 || gathering_; }
 
     void gather() {
-        gathering_->gather(feed_);
+        gathering_->gather(in_);
         if (gathering_->wants_input()) return;
         queue_.push(std::move(gathering_));
         if (queue_.count_unfinished() > pool_.size()) pool_.grow();
@@ -130,15 +130,15 @@ class Xz final : public Liblzma {
         }
         const size_t size = header_size();
         if (size == 0 || !fill_without_waiting(size)) return false;
-        const XzHeader header({feed_.data(), size}, flags_.check);
+        const XzHeader header({in_.data(), size}, flags_.check);
         if (!suits_a_thread(header) || !buffer(header)) return false;
-        feed_.consume(size);
+        in_.consume(size);
         return true;
     }
 
     // With nothing read ahead.
     void begin_next() {
-        if (feed_.peek(1).empty()) fail_cut();
+        if (in_.peek(1).empty()) fail_cut();
         if (header_size() == 0) {
             section_ = Section::in_index;
             return;
@@ -173,9 +173,9 @@ class Xz final : public Liblzma {
     // Returns true once it has read the footer too.
     bool read_index() {
         size_t used = 0;
-        const lzma_ret status = lzma_index_hash_decode(
-            index_, bytes_of({feed_.data(), feed_.size()}), &used, feed_.size());
-        feed_.consume(used);
+        const lzma_ret status =
+            lzma_index_hash_decode(index_, bytes_of({in_.data(), in_.size()}), &used, in_.size());
+        in_.consume(used);
         check(status);
         if (status != LZMA_STREAM_END) return false;
 
@@ -203,8 +203,8 @@ class Xz final : public Liblzma {
 
 }  // namespace
 
-std::unique_ptr<Source> make_xz(Feed feed, unsigned threads) {
-    return std::make_unique<Xz>(std::move(feed), threads);
+std::unique_ptr<Source> make_xz(InputBuffer in, unsigned threads) {
+    return std::make_unique<Xz>(std::move(in), threads);
 }
 
 }  // namespace ac::tarx

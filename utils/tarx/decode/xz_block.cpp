@@ -40,10 +40,10 @@ bool BufferedXzBlock::start(const XzHeader& header) {
     return packed_ && unpacked_ && decoder_.start(header) == LZMA_OK;
 }
 
-void BufferedXzBlock::gather(Feed& feed) {
-    const size_t size = std::min(feed.size(), packed_size_ - gathered_);
-    std::memcpy(&packed_[gathered_], feed.data(), size);
-    feed.consume(size);
+void BufferedXzBlock::gather(InputBuffer& in) {
+    const size_t size = std::min(in.size(), packed_size_ - gathered_);
+    std::memcpy(&packed_[gathered_], in.data(), size);
+    in.consume(size);
     gathered_ += size;
 }
 

@@ -40,7 +40,7 @@ class BufferedXzBlock {
     // Begins a block, when the one before has ended. Returns false if memory is short.
     bool start(const XzHeader& header);
     // Takes what belongs to it of the bytes at hand.
-    void gather(Feed& feed);
+    void gather(InputBuffer& in);
     bool wants_input() const { return gathered_ < packed_size_; }
     // Returns false once the block has ended, or needs more input. For one thread at a time.
     bool decode_piece();

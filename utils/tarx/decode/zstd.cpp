@@ -9,7 +9,7 @@ namespace {
 
 class Zstd final : public Codec {
   public:
-    explicit Zstd(Feed feed) : Codec("zstd", std::move(feed)), context_(ZSTD_createDCtx()) {
+    explicit Zstd(InputBuffer in) : Codec("zstd", std::move(in)), context_(ZSTD_createDCtx()) {
         if (!context_) fail_memory();
         const int longest = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound;
         ZSTD_DCtx_setParameter(context_, ZSTD_d_windowLogMax, longest);
@@ -18,7 +18,7 @@ class Zstd final : public Codec {
 
   private:
     bool begin_stream() override {
-        const std::string_view next = feed_.peek(magic::zstd.size());
+        const std::string_view next = in_.peek(magic::zstd.size());
         if (next.empty()) return false;
         if (!magic::zstd.starts_with(next) && !is_skippable_frame(next)) fail_garbage();
         return true;
@@ -31,11 +31,11 @@ class Zstd final : public Codec {
         if (call(0, room)) return true;
         if (room.size() < free) return false;
         Room none;
-        return call(feed_.size(), none);
+        return call(in_.size(), none);
     }
 
     bool call(size_t input_size, Room& room) {
-        ZSTD_inBuffer in{feed_.data(), input_size, 0};
+        ZSTD_inBuffer in{in_.data(), input_size, 0};
         ZSTD_outBuffer out{room.data(), room.size(), 0};
         const size_t status = ZSTD_decompressStream(context_, &out, &in);
         switch (ZSTD_getErrorCode(status)) {
@@ -45,7 +45,7 @@ class Zstd final : public Codec {
             case ZSTD_error_dictionary_wrong: fail("needs a dictionary");
             default: fail_damaged(ZSTD_getErrorName(status));
         }
-        feed_.consume(in.pos);
+        in_.consume(in.pos);
         room = room.subspan(out.pos);
         return status == 0;
     }
@@ -55,6 +55,6 @@ class Zstd final : public Codec {
 
 }  // namespace
 
-std::unique_ptr<Source> make_zstd(Feed feed) { return std::make_unique<Zstd>(std::move(feed)); }
+std::unique_ptr<Source> make_zstd(InputBuffer in) { return std::make_unique<Zstd>(std::move(in)); }
 
 }  // namespace ac::tarx

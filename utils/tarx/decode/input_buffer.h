@@ -11,9 +11,9 @@
 
 namespace ac::tarx {
 
-class Feed {
+class InputBuffer {
   public:
-    Feed(std::string_view head, Source& raw)
+    InputBuffer(std::string_view head, Source& raw)
         : raw_(raw), buffer_(new char[head.size() + read_size]), end_(head.size()) {
         std::ranges::copy(head, buffer_.get());
     }
