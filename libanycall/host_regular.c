@@ -10,7 +10,6 @@
 // The functions return a descriptor or a negative errno, and add their system calls to *CALLS.
 // Like a program's other calls they bypass libc, or ThreadSanitizer would see opens and no closes.
 #include <linux/openat2.h>
-#include <string.h>
 
 #include "bpf/run.h"
 #include "libanycall/host_private.h"
@@ -65,18 +64,14 @@ static long reopen_by_name(int dirfd, const char* path, int flags, bool block_de
     return refusal;
 }
 
-enum { LINK_SIZE = 32 };
+#define THREAD_FDS "/proc/thread-self/fd/"
+enum { MAX_DIGITS = 10 };
 
-// Returns where the path starts. snprintf would be a third of a search's instructions.
-static const char* write_link(char buffer[LINK_SIZE], unsigned fd) {
-    static const char directory[] = "/proc/thread-self/fd/";
-    char* start = &buffer[LINK_SIZE - 1];
-    *start = '\0';
-    do {
-        *--start = (char)('0' + fd % 10);
-        fd /= 10;
-    } while (fd != 0);
-    return memcpy(start - strlen(directory), directory, strlen(directory));
+// Into zeroed room. snprintf would be a third of a search's instructions.
+static void write_decimal(char* into, unsigned number) {
+    for (unsigned rest = number; rest >= 10; rest /= 10) into++;
+    for (; number >= 10; number /= 10) *into-- = (char)('0' + number % 10);
+    *into = (char)('0' + number);
 }
 
 static long open_through_proc(int dirfd, const char* path, int flags, bool block_devices,
@@ -86,8 +81,8 @@ static long open_through_proc(int dirfd, const char* path, int flags, bool block
     long result = check_type((int)handle, block_devices, calls);
     bool has_proc = true;
     if (result == 0) {
-        char buffer[LINK_SIZE];
-        const char* link = write_link(buffer, (unsigned)handle);
+        char link[sizeof THREAD_FDS + MAX_DIGITS] = THREAD_FDS;
+        write_decimal(&link[sizeof THREAD_FDS - 1], (unsigned)handle);
         result = counted(syscall(SYS_openat, AT_FDCWD, link, flags), calls);
         // Whether an error is the file's, or that of the way to it.
         struct stat status;

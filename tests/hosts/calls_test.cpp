@@ -91,6 +91,22 @@ TEST_F(NativeCalls, TheTableGivesTheSameAnswersByTheOlderWays) {
     });
 }
 
+TEST_F(NativeCalls, ARegularFileIsReopenedThroughADescriptorOfAnyNumber) {
+    dir.file("f", "text");
+    in_child([&] {
+        deny_system_call(SYS_openat2, ENOSYS);
+        // Each stays open, so the numbers grow to three digits.
+        for (long fd = 0; fd < 120;) {
+            __u64 calls = 0;
+            fd = ac_native_regular_openat(AT_FDCWD, "f", O_RDONLY, false, &calls);
+            ASSERT_GE(fd, 0);
+            ASSERT_EQ(lseek(static_cast<int>(fd), 0, SEEK_END), 4);
+            ASSERT_EQ(calls, 4) << "it was opened by name";
+            ASSERT_GE(here(), 0);
+        }
+    });
+}
+
 TEST_F(NativeCalls, OneFilesErrorChangesNothingForTheNext) {
     dir.directory("fuse");
     dir.directory("d");
