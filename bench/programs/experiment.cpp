@@ -13,6 +13,7 @@
 #include "bpf/vector.h"
 #include "common/cli/main.h"
 #include "common/fs/walk.h"
+#include "common/io/descriptors.h"
 #include "common/run/transition.h"
 
 namespace ac::bench {
