@@ -33,6 +33,7 @@ AC_INLINE int step(struct ac_run* run, struct magic_window* window) {
         struct reading reading = {run, item, fd};
         magic_start(&window->file);
         ac_loop(MAX_READS, read_turn, &reading);
+        item->word = window->file.word;
         ac_close(run, (int)fd);
     } else {
         item->result = magic_unopened(fd);

@@ -80,6 +80,7 @@ struct magic_file {
 struct magic_item {
     __u32 name;  // where its path starts in names
     __s32 result;
+    __u32 word;  // after a match, one of its pattern's
 };
 
 struct magic_window {

@@ -58,7 +58,7 @@ AC_INLINE __u64 walk_field(struct walk_window* window, const struct walk_entry* 
     }
 }
 
-static inline long walk_filter_turn(__u64 turn, void* context) {
+AC_INLINE long walk_filter_turn(__u64 turn, void* context) {
     (void)turn;
     struct walk_window* window = (struct walk_window*)((struct ac_run*)context)->window;
     struct walk_filter* filter = &window->filter;

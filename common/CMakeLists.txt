@@ -1,5 +1,6 @@
 add_subdirectory(format)
 add_subdirectory(fs)
+add_subdirectory(magic)
 
 add_library(common STATIC
   cli/completion.cpp cli/help.cpp cli/locale.cpp cli/main.cpp cli/manual.cpp cli/options.cpp

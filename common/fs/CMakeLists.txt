@@ -8,4 +8,8 @@ add_library(walk STATIC
   dir_batch.cpp directory.cpp filter.cpp inode_set.cpp remove.cpp walk.cpp walk/backends.cpp
   walk/dir_cache.cpp walk/scanner.cpp walk/scheduler.cpp)
 target_link_libraries(walk PUBLIC common remove_program walk_program)
+add_library(gitignore STATIC
+  git/config.cpp git/ignore_rules.cpp git/index.cpp git/repository.cpp gitignore.cpp)
+target_link_libraries(gitignore PUBLIC glob walk)
 anycall_test(walk_test HOST VM LIBRARIES walk SOURCES walk_test.cpp)
+anycall_test(gitignore_test HOST LIBRARIES gitignore SOURCES gitignore_test.cpp)

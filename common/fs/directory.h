@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <mutex>
 #include <string>
 
 namespace ac::fs {
@@ -46,6 +47,11 @@ class FdLease {
     int error_ = 0;
 };
 
+// What an excluder works out once for a directory, and needs again beneath it.
+struct Attachment {
+    virtual ~Attachment() = default;
+};
+
 // The operands lie in a directory without a parent, which stands for the current one.
 class Directory : public std::enable_shared_from_this<Directory> {
   public:
@@ -70,6 +76,12 @@ class Directory : public std::enable_shared_from_this<Directory> {
     // may ask.
     FdLease lease();
 
+    // Keeps what MAKE gives, unless some thread has been here before.
+    void attach_once(const auto& make) {
+        std::call_once(attached_, [&] { attachment_ = make(); });
+    }
+    const Attachment& attachment() const { return *attachment_; }
+
   private:
     friend class DirCache;
     friend class FdLease;
@@ -80,6 +92,8 @@ class Directory : public std::enable_shared_from_this<Directory> {
     uint32_t depth_ = 0;
     uint32_t dev_ = 0;
     bool follow_ = false;
+    std::once_flag attached_;
+    std::unique_ptr<Attachment> attachment_;
 
     // The rest belongs to the cache.
     bool stays_open_ = false;  // even while nobody needs it

@@ -15,9 +15,9 @@
 #include "bpf/readdirplus.h"
 #include "bpf/vector_stat.h"
 #include "bpf/walk.h"
+#include "common/magic/patterns.h"
 #include "libanycall/host.h"
 #include "tests/kernel/fixture.h"
-#include "utils/magicgrep/patterns.h"
 
 namespace ac::test {
 namespace {
@@ -89,7 +89,7 @@ class Leaks : public KernelTest {
     }
 
     void request_scan(magic_window& window) const {
-        magicgrep::compile(
+        magic::compile(
             {.at_offset = {"MAGIC", "a pattern of several words"}, .interpreters = {"sh", "bash"}},
             window.rules);
         window.directory = AT_FDCWD;

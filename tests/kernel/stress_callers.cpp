@@ -99,9 +99,9 @@ void request_reads(magic_window& window, uint32_t count) {
 
 // The programs do what the junk tells them, so it is given nothing but its own directory.
 bool junk_in_requests(Random& random) {
-    const ac_program& program =
-        *random.pick(std::array{&magic_program, &walk_program, &walk_program, &unpack_program,
-                                &unpack_program, &vector_open_program, &vector_close_program});
+    const ac_program& program = *random.pick(
+        std::array{&magic_program, &walk_program, &walk_program, &remove_program, &unpack_program,
+                   &unpack_program, &vector_open_program, &vector_close_program});
     const Device device;
     const int kept = dup2(device.fd(), 100);
     const Window window(program.window_size);
@@ -119,7 +119,7 @@ bool junk_in_requests(Random& random) {
     bool ran = false;
     for (int round = 0; round < 30; round++) {
         fill_with_junk(random, window);
-        if (&program == &walk_program && !random.one_in(4)) {
+        if ((&program == &walk_program || &program == &remove_program) && !random.one_in(4)) {
             request_walk(*static_cast<walk_window*>(window.data()));
             spoil(random, window.data(), offsetof(walk_window, directories[2]), 6);
         } else if (!random.one_in(4)) {

@@ -1,10 +1,5 @@
-add_library(magicgrep_core STATIC
-  anchors.cpp chunk.cpp file_types.cpp path_list.cpp path_source.cpp patterns.cpp backends.cpp
-  scan_uring.cpp search.cpp settings.cpp shortcut.cpp)
-target_link_libraries(magicgrep_core PUBLIC walk magic_program)
-
-add_executable(magicgrep main.cpp)
-target_link_libraries(magicgrep PRIVATE magicgrep_core)
+add_executable(magicgrep
+  anchors.cpp chunk.cpp exclusions.cpp identify.cpp main.cpp path_list.cpp path_source.cpp
+  search.cpp settings.cpp)
+target_link_libraries(magicgrep PRIVATE gitignore magic walk)
 anycall_tool(magicgrep)
-
-anycall_test(magicgrep_unit_test HOST LIBRARIES magicgrep_core SOURCES patterns_test.cpp)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <utility>
 
 #include "common/fs/path.h"
 
@@ -22,10 +23,14 @@ bool exists(std::string_view path) {
 
 }  // namespace
 
-Chunk::Chunk(Job& job, const magic_rules& rules, const Limits& limits)
-    : job_(job), window_(job.window<magic_window>()), capacity_(limits.paths) {
+Chunk::Chunk(Job& job, const magic_rules* rules, const Limits& limits)
+    : job_(job), window_(job.window<magic_window>()), rules_(rules), capacity_(limits.paths) {
     window_.opens = limits.opens;
     window_.max_files = limits.open_files;
+}
+
+void Chunk::set_rules(const magic_rules& rules) {
+    if (std::exchange(rules_in_window_, &rules) == &rules) return;
     // Only the words in use: the rest of the table is pages that need never be touched.
     const uint32_t words = rules.spans[rules.span_count - 1].patterns.end;
     window_.rules.span_count = rules.span_count;
@@ -104,7 +109,25 @@ void Chunk::settle_doubts() {
 
 void Chunk::scan() {
     if (!doubts_.empty()) settle_doubts();
-    if (window_.count > 0) job_.run();
+    if (rules_ == nullptr) {
+        for (magic_item& item : std::span(window_.items, size())) item.result = MAGIC_MATCH;
+    } else if (window_.count > 0) {
+        set_rules(*rules_);
+        job_.run();
+    }
+}
+
+void Chunk::scan_some(const magic_rules& rules, std::span<const unsigned> indexes) {
+    if (indexes.empty()) return;
+    std::vector<magic_item> all(window_.items, window_.items + size());
+    for (size_t at = 0; at < indexes.size(); at++) window_.items[at] = all[indexes[at]];
+    window_.count = static_cast<uint32_t>(indexes.size());
+    window_.next = 0;
+    set_rules(rules);
+    job_.run();
+    for (size_t at = 0; at < indexes.size(); at++) all[indexes[at]] = window_.items[at];
+    window_.count =
+        static_cast<uint32_t>(std::ranges::copy(all, window_.items).out - window_.items);
 }
 
 }  // namespace ac::magicgrep

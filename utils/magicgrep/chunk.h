@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,8 @@ class Chunk {
         magic_opens opens;
     };
 
-    Chunk(Job& job, const magic_rules& rules, const Limits& limits);
+    // Without RULES, every path matches unread.
+    Chunk(Job& job, const magic_rules* rules, const Limits& limits);
 
     void clear();
     // Whether any path, which is shorter than PATH_MAX, would fit.
@@ -41,11 +43,17 @@ class Chunk {
     bool empty() const { return window_.count == 0 && !problem_; }
 
     void scan();
+    // Afterwards: gives those paths their results under other rules.
+    void scan_some(const magic_rules& rules, std::span<const unsigned> indexes);
 
     unsigned size() const { return window_.count; }
     void append_path(unsigned index, std::string& text);
     // A magic_verdict or a negative errno.
     int result(unsigned index) const { return window_.items[index].result; }
+    unsigned word(unsigned index) const { return window_.items[index].word; }
+    // A path as the program has it, and where that starts.
+    const char* name(unsigned index) const { return &window_.names[window_.items[index].name]; }
+    int directory() const { return window_.directory; }
     const std::optional<Problem>& problem() const { return problem_; }
 
   private:
@@ -54,11 +62,13 @@ class Chunk {
         std::vector<std::string_view> plainer;  // in the window
     };
 
-    const char* name(unsigned index) const { return &window_.names[window_.items[index].name]; }
+    void set_rules(const magic_rules& rules);
     void settle_doubts();
 
     Job& job_;
     magic_window& window_;
+    const magic_rules* rules_;
+    const magic_rules* rules_in_window_ = nullptr;
     unsigned capacity_;
     unsigned name_bytes_ = 0;
     std::vector<Doubt> doubts_;

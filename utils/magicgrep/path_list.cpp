@@ -39,8 +39,10 @@ std::vector<std::string_view> plainer_readings(std::string_view line, bool first
 
 }  // namespace
 
-PathList::PathList(char delimiter)
-    : delimiter_(delimiter), reader_(STDIN_FILENO, delimiter, PATH_MAX - 1) {}
+PathList::PathList(char delimiter, const Exclusions& exclusions)
+    : delimiter_(delimiter),
+      exclusions_(exclusions),
+      reader_(STDIN_FILENO, delimiter, PATH_MAX - 1) {}
 
 Problem PathList::bad_line(std::string_view fault) const {
     const char* unit = delimiter_ == '\n' ? "line" : "entry";
@@ -50,6 +52,7 @@ Problem PathList::bad_line(std::string_view fault) const {
 void PathList::add_line(Chunk& chunk, std::string_view line) {
     std::vector<std::string_view> plainer;
     if (delimiter_ == '\n') plainer = plainer_readings(line, reader_.number() == 1);
+    if (exclusions_.excludes(plainer.empty() ? line : plainer.back())) return;
     if (plainer.empty()) {
         chunk.add(line);
     } else {

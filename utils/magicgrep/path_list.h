@@ -2,13 +2,14 @@
 
 #include "common/io/record_reader.h"
 #include "utils/magicgrep/chunk.h"
+#include "utils/magicgrep/exclusions.h"
 
 namespace ac::magicgrep {
 
 // The list of paths on standard input.
 class PathList {
   public:
-    explicit PathList(char delimiter);
+    PathList(char delimiter, const Exclusions& exclusions);
 
     // Adds paths until the chunk is full or no more have arrived; it waits only while the chunk is
     // empty. Returns false when the list is over.
@@ -19,6 +20,7 @@ class PathList {
     Problem bad_line(std::string_view fault) const;
 
     char delimiter_;
+    const Exclusions& exclusions_;
     RecordReader reader_;
     bool abandoned_ = false;
 };

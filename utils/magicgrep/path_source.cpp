@@ -7,7 +7,7 @@
 
 #include "common/format/quote.h"
 #include "common/fs/path.h"
-#include "utils/magicgrep/backends.h"
+#include "common/magic/backends.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -24,22 +24,28 @@ bool has_files(const Settings& settings) {
 }  // namespace
 
 std::vector<const Backends*> PathSource::programs_for(const Settings& settings) {
-    if (has_files(settings)) return {&magic_backends, &fs::walk_backends};
-    return {&magic_backends};
+    if (has_files(settings)) return {&magic::magic_backends, &fs::walk_backends};
+    return {&magic::magic_backends};
 }
 
 PathSource::PathSource(const Settings& settings, Engine& engine)
     : delimiter_(settings.delimiter),
       devices_(settings.opens == MAGIC_BLOCK_DEVICES_TOO),
       no_messages_(settings.no_messages),
-      operands_(settings.operands) {
+      operands_(settings.operands),
+      exclusions_(settings) {
     if (!has_files(settings)) return;
-    walk_.emplace(engine,
-                  fs::WalkOptions{.fields = 0,
-                                  .stat_types = 0,
-                                  .follow = fs::Follow::operands,
-                                  .order = fs::Order::as_read,
-                                  .threads = std::max(engine.threads() / scanners_per_walker, 1U)});
+    fs::WalkOptions options = {.fields = 0,
+                               .stat_types = 0,
+                               .follow = fs::Follow::operands,
+                               .order = fs::Order::as_read,
+                               .max_depth = settings.max_depth,
+                               .one_file_system = settings.one_file_system,
+                               .threads = std::max(engine.threads() / scanners_per_walker, 1U)};
+    exclusions_.add_to(options);
+    // A file's type may have to be asked for.
+    if (settings.max_depth != UINT_MAX) options.stat_types = 1U << DT_UNKNOWN;
+    walk_.emplace(engine, std::move(options));
 }
 
 void PathSource::fill(Chunk& chunk) {
@@ -65,7 +71,7 @@ void PathSource::fill(Chunk& chunk) {
 
 bool PathSource::fill_from_list(Chunk& chunk) {
     if (!chunk.start_from(nullptr)) return true;
-    if (!list_) list_.emplace(delimiter_);
+    if (!list_) list_.emplace(delimiter_, exclusions_);
     return list_->fill(chunk);
 }
 
@@ -91,7 +97,9 @@ bool PathSource::fill_from_walk(Chunk& chunk) {
 void PathSource::take_entry(Chunk& chunk, const fs::Visit& visit) {
     const fs::Entry& entry = *visit.entry;
     const unsigned type = fs::type_of(entry);
-    if (entry.error != 0) {
+    if (exclusions_.excludes(visit)) {
+        walk_->prune();
+    } else if (entry.error != 0) {
         report(chunk, visit, entry.error);
     } else if (visit.cycle != fs::Cycle::none) {
         report(chunk, visit, "recursive directory loop");

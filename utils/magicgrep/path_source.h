@@ -31,6 +31,7 @@ class PathSource {
     bool devices_;
     bool no_messages_;
     std::span<const std::string_view> operands_;
+    Exclusions exclusions_;
     std::optional<PathList> list_;
     std::optional<fs::Walk> walk_;
     Anchors anchors_;

@@ -7,10 +7,11 @@
 #include "common/cli/main.h"
 #include "common/format/quote.h"
 #include "common/io/output.h"
+#include "common/magic/backends.h"
 #include "common/run/ordered_queue.h"
 #include "common/run/storage_waits.h"
 #include "common/run/thread_pool.h"
-#include "utils/magicgrep/backends.h"
+#include "utils/magicgrep/identify.h"
 #include "utils/magicgrep/path_source.h"
 
 namespace ac::magicgrep {
@@ -18,7 +19,7 @@ namespace {
 
 // A ring, an anchor, and the file being read, which takes two while it is opened.
 constexpr unsigned min_descriptors_per_thread = 4;
-constexpr unsigned max_descriptors_per_thread = min_descriptors_per_thread + ring_batch_size;
+constexpr unsigned max_descriptors_per_thread = min_descriptors_per_thread + magic::ring_batch_size;
 // How many chunks may be finished and waiting behind a slow one.
 constexpr unsigned backlog = 32;
 
@@ -30,9 +31,10 @@ struct Findings {
     uint64_t selected = 0;
 };
 
-std::unique_ptr<magic_rules> compiled(const Patterns& patterns) {
+std::unique_ptr<magic_rules> compiled(const magic::Patterns& patterns) {
+    if (patterns.empty()) return nullptr;
     auto rules = std::make_unique_for_overwrite<magic_rules>();
-    compile(patterns, *rules);
+    magic::compile(patterns, *rules);
     return rules;
 }
 
@@ -59,16 +61,20 @@ class Search {
     void work(Job& job) {
         const unsigned open_files =
             std::max(share_.per_thread(), min_descriptors_per_thread) - min_descriptors_per_thread;
-        Chunk chunk(job, *rules_, {settings_.chunk, open_files, settings_.opens});
+        Chunk chunk(job, rules_.get(), {settings_.chunk, open_files, settings_.opens});
+        std::optional<Identifier> identifier;
+        if (settings_.identify) identifier.emplace(settings_);
         while (const auto ticket = take_paths(chunk)) {
             std::optional<StorageWaits> waits;
             if (may_want_more_threads(chunk)) waits.emplace();
             chunk.scan();
+            const std::vector<unsigned> selected = selected_in(chunk);
+            if (identifier) identifier->scan(chunk, selected);
             if (waits && waits->are_many()) {
                 has_waited_ = true;
                 engine_.overlap_waits();
             }
-            findings_.complete(*ticket, findings_of(chunk), backlog,
+            findings_.complete(*ticket, findings_of(chunk, selected, identifier), backlog,
                                [this](const Findings& found) { print(found); });
         }
     }
@@ -88,22 +94,35 @@ class Search {
         return findings_.reserve();
     }
 
-    Findings findings_of(Chunk& chunk) const {
+    std::vector<unsigned> selected_in(const Chunk& chunk) const {
+        std::vector<unsigned> selected;
+        const int wanted = settings_.invert ? MAGIC_MISS : MAGIC_MATCH;
+        for (unsigned index = 0; index < chunk.size(); index++) {
+            if (chunk.result(index) == wanted) selected.push_back(index);
+        }
+        return selected;
+    }
+
+    Findings findings_of(Chunk& chunk, std::span<const unsigned> selected,
+                         std::optional<Identifier>& identifier) const {
         Findings found;
         for (unsigned index = 0; index < chunk.size(); index++) {
             const int result = chunk.result(index);
+            const bool is_selected = !selected.empty() && selected.front() == index;
+            if (is_selected) selected = selected.subspan(1);
             found.items++;
             if (result < 0) {
                 std::string path;
                 if (!settings_.no_messages) chunk.append_path(index, path);
                 const Problem problem = {with_cause(quote_if_needed(path), -result)};
                 found.problems.emplace_back(found.text.size(), problem);
-            } else if ((result == MAGIC_MATCH) != settings_.invert) {
+            } else if (is_selected) {
                 found.selected++;
                 if (settings_.quiet) return found;
                 if (settings_.count) continue;
-                chunk.append_path(index, found.text);
-                found.text += settings_.delimiter;
+                identifier ? identifier->append_line(chunk, index, found.text)
+                           : chunk.append_path(index, found.text);
+                found.text += settings_.json ? '\n' : settings_.delimiter;
             }
         }
         if (chunk.problem()) found.problems.emplace_back(found.text.size(), *chunk.problem());
@@ -135,7 +154,7 @@ class Search {
     const Settings& settings_;
     const std::unique_ptr<magic_rules> rules_ = compiled(settings_.patterns);
     Engine engine_{settings_.run, PathSource::programs_for(settings_)};
-    const std::unique_ptr<Job> job_ = engine_.job(magic_backends);
+    const std::unique_ptr<Job> job_ = engine_.job(magic::magic_backends);
     // The other half is the walk's.
     const DescriptorBudget::Share share_ =
         engine_.descriptors().take({.threads = engine_.threads_when_waiting(engine_.threads()),
@@ -153,7 +172,7 @@ class Search {
     uint64_t selected_ = 0;
     bool trouble_ = false;
 
-    ThreadPool pool_{engine_, magic_backends, share_.threads() - 1,
+    ThreadPool pool_{engine_, magic::magic_backends, share_.threads() - 1,
                      [this](Job& own) { work(own); }};
 };
 

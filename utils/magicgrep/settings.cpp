@@ -5,7 +5,7 @@
 
 #include "common/cli/run_options.h"
 #include "common/format/quote.h"
-#include "utils/magicgrep/file_types.h"
+#include "common/magic/file_types.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -17,7 +17,8 @@ constexpr About about = {
 
   find . -type f | magicgrep --magic '#!/bin/sh'
   find . -type f -print0 | magicgrep -0 --type png,jpeg | xargs -0 ls -l
-  magicgrep --interpreter sh,bash /usr/bin)",
+  magicgrep --interpreter sh,bash --gitignore .
+  magicgrep --identify /usr/bin)",
     .details = R"(With no FILE, or where FILE is -, paths are read from standard input, one a line.
 A FILE that is a directory stands for the regular files under it. Only regular files are
 opened: any other FILE is an error, and any other path in the list does not match.
@@ -32,26 +33,26 @@ std::string not_empty(const ParsedOption& given, std::string_view text) {
     return std::string(text);
 }
 
-void add_pattern_options(Options& options, Patterns& patterns) {
+void add_pattern_options(Options& options, magic::Patterns& patterns) {
     options.value("--magic", "TEXT", "files that have TEXT at the offset",
                   [&](const ParsedOption& given) {
                       patterns.at_offset.push_back(not_empty(given, given.value));
                   });
     options.value("--hex", "BYTES", "the same in hexadecimal, as 7f454c46 or '7f 45 4c 46'",
                   [&](const ParsedOption& given) {
-                      patterns.at_offset.push_back(not_empty(given, parse_hex(given.value)));
+                      patterns.at_offset.push_back(not_empty(given, magic::parse_hex(given.value)));
                   });
     options.value("--offset", "N", "where every --magic and --hex is looked for (default: 0)",
                   [&](const ParsedOption& given) {
                       patterns.offset = number_in_range(given, 0, max_offset);
                   });
 
-    static const std::string type_help = "files of these kinds: " + type_names();
+    static const std::string type_help = "files of these kinds: " + magic::type_names();
     options.value("--type", "NAME,...", type_help, [&](const ParsedOption& given) {
         for (const std::string_view name : split_at_commas(given.value)) {
-            if (!add_signatures(name, patterns.signatures)) {
+            if (!magic::add_signatures(name, patterns.signatures)) {
                 throw UsageError("unknown --type " + quote_value(name) + ": the types are " +
-                                 type_names());
+                                 magic::type_names());
             }
         }
     });
@@ -63,6 +64,30 @@ void add_pattern_options(Options& options, Patterns& patterns) {
                           const std::string_view last = name.substr(name.rfind('/') + 1);
                           patterns.interpreters.push_back(not_empty(given, last));
                       }
+                  });
+}
+
+void add_tree_options(Options& options, Settings& settings) {
+    constexpr fs::MatchRules rules = {
+        .recursive = false, .wildcards = true, .wildcards_match_slash = false};
+    options.value("--exclude", "GLOB", "skip the files whose name, or end of path, matches",
+                  [&settings, rules](const ParsedOption& given) {
+                      settings.excluded_files.add(given.value, rules);
+                  });
+    options.value("--exclude-dir", "GLOB", "the same for directories",
+                  [&settings, rules](const ParsedOption& given) {
+                      const std::string_view glob = given.value;
+                      settings.excluded_directories.add(
+                          glob.substr(0, glob.find_last_not_of('/') + 1), rules);
+                  });
+    options.flag("--gitignore", "under a directory, skip .git and what git would ignore",
+                 settings.gitignore);
+    options.flag("--one-file-system", "enter no directory on another file system",
+                 settings.one_file_system);
+    options.value("--max-depth", "N", "go at most N levels below a directory",
+                  [&](const ParsedOption& given) {
+                      settings.max_depth =
+                          static_cast<unsigned>(number_in_range(given, 0, UINT_MAX));
                   });
 }
 
@@ -81,17 +106,24 @@ Settings parse_settings(std::span<char*> arguments) {
                  settings.quiet);
     options.flag("-s,--no-messages", "say nothing of files that cannot be read",
                  settings.no_messages);
-    options.value("--chunk", "N", "put at most N paths in one job (default: 512)",
+    options.value("--chunk", "N", "put at most N paths in one run (default: 512)",
                   [&](const ParsedOption& given) {
                       const uint64_t asked = number_in_range(given, 1, UINT32_MAX);
                       settings.chunk =
                           std::min<unsigned>(static_cast<unsigned>(asked), MAGIC_MAX_ITEMS);
                   });
+    // So that they take no abbreviation away from the options above.
+    options.own_options();
+    options.flag("--identify", "say what each file is; without a pattern, select all",
+                 settings.identify);
+    options.flag("--json", "the same, as a JSON object a line",
+                 [&] { settings.identify = settings.json = true; });
+    add_tree_options(options, settings);
     add_run_options(options, settings.run);
 
     settings.operands = options.parse(arguments);
     apply_run_environment(settings.run);
-    if (settings.patterns.empty()) {
+    if (settings.patterns.empty() && (!settings.identify || settings.invert)) {
         throw UsageError("no pattern: give --magic, --hex, --type or --interpreter");
     }
     if (settings.operands.empty()) settings.operands.emplace_back("-");

@@ -1,17 +1,26 @@
 // magicgrep's command line.
 #pragma once
 
+#include <climits>
 #include <span>
 #include <vector>
 
+#include "common/fs/glob_set.h"
+#include "common/magic/patterns.h"
 #include "common/run/mode.h"
-#include "utils/magicgrep/patterns.h"
 
 namespace ac::magicgrep {
 
 struct Settings {
-    Patterns patterns;
+    magic::Patterns patterns;
     std::vector<std::string_view> operands;
+    fs::GlobSet excluded_files;
+    fs::GlobSet excluded_directories;
+    bool gitignore = false;
+    bool one_file_system = false;
+    unsigned max_depth = UINT_MAX;
+    bool identify = false;
+    bool json = false;
     magic_opens opens = MAGIC_REGULAR_FILES;
     char delimiter = '\n';
     bool invert = false;

@@ -5,6 +5,7 @@
 #include "bpf/walk_directory.h"
 #include "common/fs/walk.h"
 #include "common/fs/walk/records.h"
+#include "common/run/host_run.h"
 
 namespace ac::fs {
 namespace {
@@ -53,7 +54,7 @@ void take_all_records(ac_run& run, walk_window& window, walk_directory& director
 template <auto read_names, bool removes>
 void walk_first_root(void* memory, Counts& counts) {
     auto& window = *static_cast<walk_window*>(memory);
-    ac_run run = {memory, reinterpret_cast<__u64>(memory)};
+    HostRun run(memory, counts);
     while (walk_close_one(&run)) {
     }
 
@@ -72,8 +73,6 @@ void walk_first_root(void* memory, Counts& counts) {
     walk_leave(&run, &directory);
     while (removes && !walk_rmdir(&run, &directory, window.parent_fd)) {
     }
-    counts.transitions += run.calls;
-    counts.kernel_calls += run.calls;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "utils/magicgrep/shortcut.h"
+#include "common/magic/shortcut.h"
 
 #include <fcntl.h>
 #include <linux/openat2.h>
@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace ac::magicgrep {
+namespace ac::magic {
 
 void Shortcut::move_above(std::string_view first, std::string_view last, Counts& counts) {
     std::string_view shared(first.begin(), std::ranges::mismatch(first, last).in1);
@@ -32,4 +32,4 @@ Shortcut::Route Shortcut::route_to(const char* path) const {
     return {start_, path};
 }
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

@@ -1,13 +1,13 @@
-#include "utils/magicgrep/patterns.h"
+#include "common/magic/patterns.h"
 
 #include <gtest/gtest.h>
 
 #include "bpf/magic_match.h"
 #include "common/io/diagnostics.h"
+#include "common/magic/file_types.h"
 #include "tests/support/random_tree.h"
-#include "utils/magicgrep/file_types.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 namespace {
 
 struct Verdict {
@@ -109,4 +109,4 @@ TEST(Patterns, TheLimitsAreErrors) {
 }
 
 }  // namespace
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

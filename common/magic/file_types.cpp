@@ -1,9 +1,9 @@
-#include "utils/magicgrep/file_types.h"
+#include "common/magic/file_types.h"
 
 #include <algorithm>
 #include <map>
 
-namespace ac::magicgrep {
+namespace ac::magic {
 namespace {
 
 using namespace std::string_literals;
@@ -177,10 +177,18 @@ bool add_signatures(std::string_view type, std::vector<Signature>& signatures) {
     return true;
 }
 
+std::vector<Signature> all_signatures() {
+    Signatures all;
+    for (const auto& [name, make] : types()) {
+        for (Signature& signature : make()) all.emplace_back(std::move(signature)).type = name;
+    }
+    return all;
+}
+
 std::string type_names() {
     std::string names;
     for (const auto& [name, make] : types()) names.append(names.empty() ? "" : ", ").append(name);
     return names;
 }
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

@@ -5,7 +5,7 @@
 #include "common/io/descriptors.h"
 #include "common/run/backends.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 
 // Neighbours in a list mostly share a directory. This holds it open, so that the kernel walks that
 // part of their paths once. It only saves time: a path that it cannot shorten is left whole.
@@ -30,4 +30,4 @@ class Shortcut {
     UniqueFd directory_;
 };
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

@@ -1,4 +1,4 @@
-#include "utils/magicgrep/patterns.h"
+#include "common/magic/patterns.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "common/format/quote.h"
 #include "common/io/diagnostics.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 namespace {
 
 constexpr size_t word_bytes = sizeof(magic_word::value);
@@ -101,7 +101,8 @@ std::string parse_hex(std::string_view text) {
     return bytes;
 }
 
-void compile(const Patterns& patterns, magic_rules& rules) {
+void compile(const Patterns& patterns, magic_rules& rules,
+             std::vector<std::string_view>* type_of_word) {
     rules.span_count = rules.wrapped_span = 0;
     rules.interpreters = {0, 0};
     for (std::string name : patterns.interpreters) {
@@ -127,7 +128,8 @@ void compile(const Patterns& patterns, magic_rules& rules) {
         magic_span& span = span_for(rules, signature, next_word);
         add_words(rules, span.patterns, signature, signature.offset - span.offset);
         next_word = span.patterns.end;
+        if (type_of_word != nullptr) type_of_word->resize(next_word, signature.type);
     }
 }
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

@@ -16,20 +16,21 @@
 #include "bpf/magic_match.h"
 #include "bpf/magic_open.h"
 #include "common/io/canonical_path.h"
+#include "common/magic/backends.h"
+#include "common/magic/shortcut.h"
 #include "common/run/ring.h"
 #include "common/run/window.h"
 #include "libanycall/host.h"
-#include "utils/magicgrep/backends.h"
-#include "utils/magicgrep/shortcut.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 namespace {
 
 // With fewer files, opening their directory costs more than it saves.
 constexpr size_t min_for_shortcut = 12;
 
-// A read up to this size lands in a registered buffer, which the kernel need not check each time.
-// All of them fit in one page, because it counts against RLIMIT_MEMLOCK, as the rings do.
+// A read up to this size fits_fixed_buffer in a registered buffer, which the kernel need not check
+// each time. All of them fit in one page, because it counts against RLIMIT_MEMLOCK, as the rings
+// do.
 constexpr size_t short_read = 64;
 
 // An item's result while it waits for plain system calls.
@@ -64,6 +65,7 @@ class UringScanner : public UringExecutor {
         for (magic_item& item : items) {
             if (item.result != retry_with_syscalls) continue;
             item.result = scan_file(window, &window.names[item.name], counts);
+            item.word = window.file.word;
         }
         window.next = window.count;
     }
@@ -140,7 +142,7 @@ class UringScanner : public UringExecutor {
         for (unsigned slot = 0; slot < items.size(); slot++) magic_start(&file(slot));
         const auto prepare_read = [&](io_uring_sqe* request, unsigned slot, int fd) {
             const magic_read read = magic_next_read(&rules, &file(slot));
-            if (lands(read)) {
+            if (fits_fixed_buffer(read)) {
                 io_uring_prep_read_fixed(request, fd, fixed_buffer(slot), read.count, read.offset,
                                          0);
             } else {
@@ -149,24 +151,28 @@ class UringScanner : public UringExecutor {
         };
         const auto take_bytes = [&](unsigned slot, int count) {
             const magic_read read = magic_next_read(&rules, &file(slot));
-            if (count > 0 && lands(read)) std::copy_n(fixed_buffer(slot), count, read.into);
+            if (count > 0 && fits_fixed_buffer(read))
+                std::copy_n(fixed_buffer(slot), count, read.into);
             items[slot].result =
                 count < 0 ? retry_with_syscalls : magic_take(&rules, &file(slot), count);
+            items[slot].word = file(slot).word;
         };
         while (add_for_undecided(items, prepare_read)) ring_.complete(counts, take_bytes, true);
     }
 
     magic_file& file(unsigned slot) { return static_cast<magic_file*>(files_.data())[slot]; }
     __u8* fixed_buffer(size_t slot) {
-        return static_cast<__u8*>(landings_.data()) + slot * short_read;
+        return static_cast<__u8*>(fixed_buffers_.data()) + slot * short_read;
     }
-    bool lands(const magic_read& read) const { return has_landings_ && read.count <= short_read; }
+    bool fits_fixed_buffer(const magic_read& read) const {
+        return has_fixed_buffers_ && read.count <= short_read;
+    }
 
     StreamPaths streams_;
     Window files_{ring_batch_size * sizeof(magic_file)};
-    Window landings_{ring_batch_size * short_read};
+    Window fixed_buffers_{ring_batch_size * short_read};
     Ring ring_{ring_batch_size};
-    const bool has_landings_ = ring_.register_buffer(landings_);
+    const bool has_fixed_buffers_ = ring_.register_buffer(fixed_buffers_);
     // A kernel that does not know the flag refuses the open, in the ring as outside it.
     const bool direct_ = ac_has_openat2_regular();
     open_how how_ = {.flags = (MAGIC_OPEN_FLAGS & ~O_CLOEXEC) | AC_OPENAT2_REGULAR};
@@ -177,4 +183,4 @@ class UringScanner : public UringExecutor {
 
 std::unique_ptr<UringExecutor> make_uring_scanner() { return std::make_unique<UringScanner>(); }
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

@@ -4,7 +4,7 @@
 #include "bpf/magic.h"
 #include "common/run/backends.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 
 extern const Backends magic_backends;
 
@@ -19,4 +19,4 @@ int scan_file(magic_window& window, const char* path, Counts& counts);
 
 std::unique_ptr<UringExecutor> make_uring_scanner();
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

@@ -1,5 +1,5 @@
 // The two baselines: one file at a time, by plain system calls or through stdio.
-#include "utils/magicgrep/backends.h"
+#include "common/magic/backends.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -10,7 +10,7 @@
 #include "bpf/magic_open.h"
 #include "common/run/host_run.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 namespace {
 
 // Seeking past the largest file that the file system could hold finds nothing, as pread would.
@@ -50,6 +50,7 @@ void scan_each(void* memory, Counts& counts) {
     for (; window.next < window.count; window.next++) {
         magic_item& item = window.items[window.next];
         item.result = scan_one(window, &window.names[item.name], counts);
+        item.word = window.file.word;
     }
 }
 
@@ -77,4 +78,4 @@ int scan_file(magic_window& window, const char* path, Counts& counts) {
 const Backends magic_backends = {&magic_program, scan_each<scan_file>, scan_each<scan_stream>,
                                  make_uring_scanner};
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic

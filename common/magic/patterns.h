@@ -8,7 +8,7 @@
 
 #include "bpf/magic.h"
 
-namespace ac::magicgrep {
+namespace ac::magic {
 
 // Bytes at a place in a file.
 struct Signature {
@@ -20,6 +20,7 @@ struct Signature {
     // The bytes come straight after an ID3 tag or skippable frames. It needs a signature at offset
     // 0 beside it.
     bool wrapped = false;
+    std::string_view type;  // that it stands for, if any
 };
 
 struct Patterns {
@@ -35,6 +36,8 @@ struct Patterns {
 std::string parse_hex(std::string_view text);
 
 // Patterns that lie close together share one read. Throws Error if they are too many or too long.
-void compile(const Patterns& patterns, magic_rules& rules);
+// TYPE_OF_WORD gets the type of the signature that each word belongs to.
+void compile(const Patterns& patterns, magic_rules& rules,
+             std::vector<std::string_view>* type_of_word = nullptr);
 
-}  // namespace ac::magicgrep
+}  // namespace ac::magic
