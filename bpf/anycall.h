@@ -2,7 +2,7 @@
 // Include this to write a program. The same file compiles to eBPF, for the anycall mode, and
 // natively, for the burst mode.
 //
-// A program is a function that does one item of the job in its window:
+// A program is a function that does one item of the request in its window:
 //
 //     AC_INLINE int step(struct ac_run* run, struct my_window* window) { ... }
 //     AC_READS_WITH(openat, pread64, close)

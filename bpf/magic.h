@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-// magicgrep's job: say which of a chunk of files hold one of the patterns.
+// The window of the program `magic`: say which of a chunk of files hold one of the patterns.
 #pragma once
 
 #include "bpf/program.h"
@@ -15,7 +15,7 @@ enum {
     MAGIC_MAX_WRAPPERS = 16,
 };
 
-// The files that a job opens. Any other is a miss.
+// The files that a run opens. Any other is a miss.
 enum magic_opens {
     MAGIC_REGULAR_FILES = 0,
     MAGIC_BLOCK_DEVICES_TOO = 1,

@@ -78,7 +78,7 @@ AC_INLINE void walk_leave(struct ac_run* run, struct walk_directory* directory) 
 
 // Whether all that it held is gone, as far as this run knows. Ask after walk_leave.
 AC_INLINE bool walk_is_emptied(const struct walk_directory* directory) {
-    return directory->opened && directory->fd < 0 && directory->error == 0;
+    return directory->opened && !directory->borrowed && directory->fd < 0 && directory->error == 0;
 }
 
 // Returns false if it was interrupted.

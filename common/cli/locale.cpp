@@ -24,8 +24,8 @@ void adopt_locale() {
         setlocale(LC_MESSAGES, "C");
         return;
     }
-    // Each category can be a file of its own, and the eight that we never use cost a small job 3%
-    // of its time. With one name for all, these four tell whether that locale exists.
+    // Each category can be a file of its own, and the eight that we never use cost a short command
+    // 3% of its time. With one name for all, these four tell whether that locale exists.
     for (const int category : {LC_CTYPE, LC_COLLATE, LC_NUMERIC, LC_TIME}) {
         if (setlocale(category, "") != nullptr) continue;
         setlocale(LC_ALL, "C");

@@ -41,7 +41,7 @@ std::optional<RecordReader::Record> RecordReader::next() {
     return std::nullopt;
 }
 
-// A producer that writes a line at a time would cost a wake-up, a read and a job for each. So after
+// A producer that writes a line at a time would cost a wake-up, a read and a run for each. So after
 // a small read, wait about as long as a worthwhile one takes to gather. Polling for no event
 // returns at once when the producer closes, so the end is not delayed.
 void RecordReader::let_input_gather() {

@@ -1,4 +1,4 @@
-// The job of bpf/magic.h in every mode.
+// The program of bpf/magic.h in every mode.
 #pragma once
 
 #include "bpf/magic.h"

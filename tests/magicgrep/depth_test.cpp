@@ -73,5 +73,19 @@ TEST_P(Depth, OpensGrowNoFasterThanTheDepth) {
     EXPECT_LT(opens(160), 5 * opens(40));
 }
 
+// On the way back up, each climb must start from the last, and not from the bottom.
+TEST_P(Depth, NorDoTheirPaths) {
+    const auto climbed = [&](int levels) {
+        const std::string top = "top" + std::to_string(levels);
+        comb(top, "d", levels);
+        Command traced = command(shebang + Strings{"-c", "--threads=1", top});
+        traced.argv = Strings{"strace", "-fqq", "-etrace=openat", "-olog"} + traced.argv;
+        traced.environment.emplace_back("ASAN_OPTIONS=detect_leaks=0");
+        EXPECT_EQ(run(traced).status, 0);
+        return std::ranges::count(read_file(dir / "log"), '.');
+    };
+    EXPECT_LT(climbed(600), 6 * climbed(200));
+}
+
 }  // namespace
 }  // namespace ac::test

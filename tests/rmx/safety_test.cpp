@@ -105,6 +105,21 @@ TEST_P(RmxSafety, AClosedDirectoryIsNotMistakenForAnother) {
     EXPECT_EQ(left_in(dir / "outside"), outside);
 }
 
+TEST_P(RmxSafety, NoCallIsMadeButOneForEachEntry) {
+    for (const char* name : {"f", "d/g"}) dir.file(name, "");
+    const TempDir logs;
+    Command traced = command({"-r", "--stats", "f", "d"});
+    traced.argv = Strings{"strace", "-fqq", "-etrace=unlinkat", "-o" + logs / "log"} + traced.argv;
+    traced.environment.emplace_back("ASAN_OPTIONS=detect_leaks=0");
+    const Result result = run(traced);
+    EXPECT_EQ(result.status, 0);
+    // Two to stat the operands, and four to open, read and close the directory.
+    if (GetParam() != "libc") {
+        EXPECT_THAT(result.err, testing::EndsWith(" kernel_calls=9\n"));
+    }
+    EXPECT_EQ(std::ranges::count(read_file(logs / "log"), '\n'), GetParam() == "anycall" ? 0 : 3);
+}
+
 TEST_P(RmxSafety, DotsAreRefusedUntouched) {
     dir.file("top/here/sub/f", "");
     const Strings before = left();

@@ -27,7 +27,7 @@ struct Settings {
     bool count = false;
     bool quiet = false;
     bool no_messages = false;
-    // Large enough that a job's own cost vanishes, small enough to share 5,000 files well.
+    // Large enough that a run's own cost vanishes, small enough to share 5,000 files well.
     unsigned chunk = 512;
     RunOptions run;
 };

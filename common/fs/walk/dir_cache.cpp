@@ -21,6 +21,9 @@ constexpr unsigned beside_allowance = 2;
 // The last closed, and two on the way to a directory that is being opened again.
 constexpr unsigned for_reopening = 3;
 
+// About this many ".." in one path take as long as one directory by name.
+constexpr size_t levels_per_open = 8;
+
 FileId id_of(int fd) {
     struct stat status{};
     fstat(fd, &status);
@@ -92,35 +95,56 @@ FdLease DirCache::lease(const DirRef& directory, bool for_tool) {
     return pinned(directory);
 }
 
-// Fails with errno.
+// Takes the shortest way first, which keeps a walk's time linear in its depth. Fails with errno.
 UniqueFd DirCache::reopen(const Directory& directory) {
     // Declared before the lock, because giving them up may take it.
     DirRef last;
+    FdLease last_lease;
+    Lock lock(mutex_);
+    const FileId id = directory.id_;
+    const Below closed = last_closed_;
+    last = last_leased_.lock();
+    if (last) last_lease = pinned(last);
+    lock.unlock();
+
+    std::vector<std::pair<size_t, int>> climbs;  // levels, and from where
+    const auto consider = [&](uint32_t depth, int fd) {
+        if (depth > directory.depth_ && fd >= 0) climbs.emplace_back(depth - directory.depth_, fd);
+    };
+    if (closed.fd) consider(closed.depth, closed.fd->get());
+    if (last) consider(last->depth_, last_lease.fd());
+    std::ranges::sort(climbs);
+
+    UniqueFd found;
+    for (const auto& [levels, fd] : climbs) {
+        found = descend_to(directory, levels / levels_per_open);
+        if (!found) found = climb(fd, levels, id);
+        if (found) return found;
+    }
+    found = descend_to(directory, SIZE_MAX);
+    const int error = errno;
+    last_lease = {};
+    last.reset();
+    errno = error;
+    return found;
+}
+
+// By name, from the nearest open ancestor if that is at most MAX_STEPS away. Fails with errno.
+UniqueFd DirCache::descend_to(const Directory& directory, size_t max_steps) {
     FdLease start;
+    std::vector<const Directory*> way = {&directory};
     Lock lock(mutex_);
     const FileId id = directory.id_;
     const bool must_match = directory.was_evicted_;
-    const Below closed = last_closed_;
-    last = last_leased_.lock();
-    if (last && last->depth_ > directory.depth_) start = pinned(last);
-    lock.unlock();
-
-    UniqueFd found;
-    if (start.fd() >= 0) found = climb(start.fd(), last->depth_ - directory.depth_, id);
-    if (!found && closed.fd && closed.depth > directory.depth_) {
-        found = climb(closed.fd->get(), closed.depth - directory.depth_, id);
-    }
-    if (found) return found;
-
-    start = {};
-    lock.lock();
-    std::vector<const Directory*> way = {&directory};
-    while (way.back()->parent_->parent_ && way.back()->parent_->fd_ < 0) {
+    while (way.size() <= max_steps && way.back()->parent_->parent_ &&
+           way.back()->parent_->fd_ < 0) {
         way.push_back(way.back()->parent_.get());
     }
+    if (way.size() > max_steps) return {};
     start = pinned(way.back()->parent_);
     lock.unlock();
 
+    UniqueFd found;
     int error = 0;
     for (const Directory* step : way | std::views::reverse) {
         UniqueFd next = open_path(found ? found.get() : start.fd(), step->name_, step->follow_);
@@ -132,7 +156,6 @@ UniqueFd DirCache::reopen(const Directory& directory) {
     if (found && must_match && id_of(found.get()) != id) error = ENOENT;
     if (error != 0) found.reset();
     start = {};
-    last.reset();
     errno = error;
     return found;
 }

@@ -59,6 +59,7 @@ class DirCache {
 
     FdLease pinned(DirRef directory);
     UniqueFd reopen(const Directory& directory);
+    UniqueFd descend_to(const Directory& directory, size_t max_steps);
     void insert(Directory& directory, int fd);
     void retire_if_unused(Directory& directory);
     void retire(Directory& directory);
