@@ -117,7 +117,7 @@ void GitRepository::read_index(int directory, const std::string& git_dir) {
 }
 
 bool GitRepository::tracks(std::string_view path) const {
-    if (std::binary_search(tracked_.begin(), tracked_.end(), path)) return true;
+    if (std::ranges::binary_search(tracked_, path, std::less())) return true;
     const std::string inside = std::string(path) + "/";
     const auto next = std::ranges::lower_bound(tracked_, inside);
     return next != tracked_.end() && next->starts_with(inside);
