@@ -11,7 +11,7 @@ endfunction()
 
 anycall_benchmark(bare_calls common)
 anycall_benchmark(experiment walk getpid_program vector_close_program vector_open_program)
-anycall_benchmark(paper_search magic)
+anycall_benchmark(paper_search magicgrep_core)
 anycall_benchmark(without_openat2 common)
 target_sources(without_openat2 PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/sandbox.cpp)
 if(ANYCALL_TARX)

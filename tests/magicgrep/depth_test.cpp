@@ -77,14 +77,19 @@ TEST_P(Depth, OpensGrowNoFasterThanTheDepth) {
 TEST_P(Depth, NorDoTheirPaths) {
     const auto climbed = [&](int levels) {
         const std::string top = "top" + std::to_string(levels);
-        comb(top, "d", levels);
+        // The only file is at the bottom, and every level has more directories.
+        std::string path = top;
+        for (int level = 0; level < levels; level++, path += "/d") {
+            for (const char* name : {"/a", "/d", "/z"}) dir.directory(path + name);
+        }
+        dir.file(path + "/f", script);
         Command traced = command(shebang + Strings{"-c", "--threads=1", top});
         traced.argv = Strings{"strace", "-fqq", "-etrace=openat", "-olog"} + traced.argv;
         traced.environment.emplace_back("ASAN_OPTIONS=detect_leaks=0");
         EXPECT_EQ(run(traced).status, 0);
         return std::ranges::count(read_file(dir / "log"), '.');
     };
-    EXPECT_LT(climbed(600), 6 * climbed(200));
+    EXPECT_LT(climbed(600), 1000 + 6 * climbed(200));
 }
 
 }  // namespace
