@@ -18,4 +18,7 @@ inline void append_permissions(std::string& out, mode_t mode) {
     out.append(text, sizeof text);
 }
 
+// The letter before them.
+inline char type_letter(mode_t mode) { return "?pc?d?b?-?l?s???"[(mode & S_IFMT) >> 12]; }
+
 }  // namespace ac

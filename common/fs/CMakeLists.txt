@@ -5,6 +5,7 @@ anycall_test(fs_names_test HOST LIBRARIES accounts glob SOURCES accounts_test.cp
 add_subdirectory(ops)
 
 add_library(walk STATIC
+  attributes.cpp
   dir_batch.cpp directory.cpp filter.cpp inode_set.cpp remove.cpp walk.cpp walk/backends.cpp
   walk/dir_cache.cpp walk/scanner.cpp walk/scheduler.cpp)
 target_link_libraries(walk PUBLIC common remove_program walk_program)

@@ -1,5 +1,5 @@
 add_library(lsx_core STATIC
-  accounts.cpp attributes.cpp collation.cpp collector.cpp command_line.cpp directory_sizes.cpp
+  accounts.cpp collation.cpp collector.cpp command_line.cpp directory_sizes.cpp
   fields.cpp json_writer.cpp layout.cpp lister.cpp listing.cpp names.cpp needs.cpp palette.cpp
   paths.cpp printer.cpp renderer.cpp settings.cpp slices.cpp sort.cpp times.cpp version_order.cpp)
 target_link_libraries(lsx_core PUBLIC accounts glob walk)

@@ -5,9 +5,9 @@
 #include <climits>
 #include <ranges>
 
+#include "common/fs/attributes.h"
 #include "common/fs/path.h"
 #include "common/io/canonical_path.h"
-#include "utils/lsx/attributes.h"
 #include "utils/lsx/needs.h"
 #include "utils/lsx/paths.h"
 
@@ -104,7 +104,7 @@ class Collector::Scan {
     }
 
     void take_attributes(File& file, const fs::Entry& entry) {
-        const Attributes attributes = attributes_of(file, entry);
+        const fs::Attributes attributes = attributes_of(file, entry);
         file.has_capability = (attributes.found & WALK_HAS_CAPABILITY) != 0;
         file.context = attributes.context;
         if (file.context != nullptr && std::string_view(file.context) != "unlabeled") {
@@ -119,10 +119,11 @@ class Collector::Scan {
         if (settings_.context || (settings_.is_detailed() && error != EACCES)) warn(file, error);
     }
 
-    Attributes attributes_of(const File& file, const fs::Entry& entry) {
-        if (needs_path(entry.attribute_error)) {
+    fs::Attributes attributes_of(const File& file, const fs::Entry& entry) {
+        if (fs::needs_path(entry.attribute_error)) {
             const bool follow = settings_.follow != Follow::never && !S_ISLNK(entry.mode);
-            return read_attributes(path_in_message(path_, file.name), follow, collected_->strings);
+            return fs::read_attributes(path_in_message(path_, file.name), follow,
+                                       collected_->strings);
         }
         return {entry.attributes, entry.attribute_error, batch_.security_context(entry)};
     }

@@ -68,8 +68,6 @@ std::string_view context_of(const File& file) {
 
 }  // namespace
 
-char type_letter(mode_t mode) { return "?pc?d?b?-?l?s???"[(mode & S_IFMT) >> 12]; }
-
 void Measures::include(const Measures& other) {
     for (int field = 0; field < fields; field++) widen(Field(field), other.widths[field]);
     total_blocks += other.total_blocks;

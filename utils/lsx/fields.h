@@ -50,7 +50,4 @@ class FieldWriter {
     std::string scratch_;
 };
 
-// The letter that the long format starts with.
-char type_letter(mode_t mode);
-
 }  // namespace ac::lsx

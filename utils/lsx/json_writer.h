@@ -15,8 +15,6 @@ class JsonWriter {
     void append(std::string& out, const File& file, std::string_view directory);
 
   private:
-    void append_status(std::string& out, const File& file);
-
     Accounts users_;
     Accounts groups_;
     std::string path_;

@@ -5,6 +5,7 @@
 
 #include "common/cli/run_options.h"
 #include "common/format/quote.h"
+#include "common/magic/arguments.h"
 #include "common/magic/file_types.h"
 
 namespace ac::magicgrep {
@@ -48,23 +49,12 @@ void add_pattern_options(Options& options, magic::Patterns& patterns) {
                   });
 
     static const std::string type_help = "files of these kinds: " + magic::type_names();
-    options.value("--type", "NAME,...", type_help, [&](const ParsedOption& given) {
-        for (const std::string_view name : split_at_commas(given.value)) {
-            if (!magic::add_signatures(name, patterns.signatures)) {
-                throw UsageError("unknown --type " + quote_value(name) + ": the types are " +
-                                 magic::type_names());
-            }
-        }
-    });
+    options.value("--type", "NAME,...", type_help,
+                  [&](const ParsedOption& given) { magic::add_types(given, patterns); });
     options.value("--interpreter", "NAME,...",
                   "scripts whose #! line runs one of these, directly or through env; a * at the "
                   "end stands for any ending",
-                  [&](const ParsedOption& given) {
-                      for (const std::string_view name : split_at_commas(given.value)) {
-                          const std::string_view last = name.substr(name.rfind('/') + 1);
-                          patterns.interpreters.push_back(not_empty(given, last));
-                      }
-                  });
+                  [&](const ParsedOption& given) { magic::add_interpreters(given, patterns); });
 }
 
 void add_tree_options(Options& options, Settings& settings) {

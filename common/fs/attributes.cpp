@@ -1,4 +1,4 @@
-#include "utils/lsx/attributes.h"
+#include "common/fs/attributes.h"
 
 #include <algorithm>
 #include <climits>
@@ -8,7 +8,7 @@
 #include "bpf/walk_attributes.h"
 #include "libanycall/host.h"
 
-namespace ac::lsx {
+namespace ac::fs {
 namespace {
 
 // Makes a list of only the names that matter, and returns its length.
@@ -47,4 +47,4 @@ Attributes read_attributes(const std::string& path, bool follow,
     return attributes;
 }
 
-}  // namespace ac::lsx
+}  // namespace ac::fs

@@ -5,7 +5,7 @@
 #include <forward_list>
 #include <string>
 
-namespace ac::lsx {
+namespace ac::fs {
 
 struct Attributes {
     unsigned found = 0;  // walk_attributes
@@ -21,4 +21,4 @@ inline bool needs_path(int error) { return error == ENOSYS || error == E2BIG; }
 Attributes read_attributes(const std::string& path, bool follow,
                            std::forward_list<std::string>& strings);
 
-}  // namespace ac::lsx
+}  // namespace ac::fs
