@@ -4,7 +4,7 @@ namespace ac {
 namespace {
 
 bool takes_file(const Option& option) {
-    return option.value_name == "FILE" || option.value_name == "ARCHIVE";
+    return option.value_name.starts_with("FILE") || option.value_name == "ARCHIVE";
 }
 
 bool takes_directory(const Option& option) { return option.value_name == "DIR"; }
@@ -79,7 +79,8 @@ std::string zsh_completion(const About& about, const std::vector<Option>& option
         const bool is_optional = option.argument == ArgKind::optional_value;
         const bool has_value = option.argument == ArgKind::value || (is_optional && is_long);
         std::string spec = "*" + name;
-        if (has_value) spec += is_optional ? "=-" : is_long ? "=" : "+";
+        if (has_value)
+            spec += is_optional ? "=-" : is_long ? "=" : option.section.empty() ? "+" : "";
         spec.append("[").append(with_backslashes(option.help, "[]:\\")).append("]");
         if (has_value) {
             spec.append(is_optional ? "::" : ":").append(option.value_name).append(":");
@@ -97,7 +98,11 @@ std::string fish_completion(const About& about, const std::vector<Option>& optio
     const std::string start = "complete -c " + std::string(about.name);
     std::string text;
     for_each_name(options, [&](const Option& option, const std::string& name, bool is_long) {
-        text.append(start).append(is_long ? " -l " : " -s ").append(name, is_long ? 2 : 1);
+        text.append(start)
+            .append(is_long                  ? " -l "
+                    : option.section.empty() ? " -s "
+                                             : " -o ")
+            .append(name, is_long ? 2 : 1);
         if (option.argument == ArgKind::value) text += takes_file(option) ? " -r" : " -x";
         if (takes_directory(option)) text += " -a '(__fish_complete_directories)'";
         if (!option.choices.empty()) text.append(" -a ").append(in_apostrophes(option.choices));

@@ -13,6 +13,32 @@ namespace {
 constexpr size_t name_column = 30;
 constexpr size_t line_width = 100;
 
+std::string wrapped(std::string text) {
+    constexpr size_t width = line_width - name_column;
+    for (size_t start = 0; text.size() - start > width;) {
+        const size_t space = text.rfind(' ', start + width);
+        if (space == std::string::npos || space < start) break;
+        text[space] = '\n';
+        start = space + 1;
+    }
+    return text;
+}
+
+// CLI11 has no long names with one dash.
+std::string sections_text(const std::vector<Option>& options) {
+    std::ostringstream text;
+    std::string_view section;
+    for (const Option& option : options) {
+        if (option.help.empty() || option.section.empty()) continue;
+        if (std::exchange(section, option.section) != option.section)
+            text << "\n" << section << ":\n";
+        const std::string names = CLI::detail::join(split_at_commas(option.names), ", ");
+        CLI::detail::format_help(text, names + value_text(option),
+                                 wrapped(std::string(option.help)), name_column);
+    }
+    return text.str();
+}
+
 // Writes values as GNU does, --name=VALUE, and wraps descriptions.
 class GnuFormatter : public CLI::Formatter {
   public:
@@ -30,15 +56,7 @@ class GnuFormatter : public CLI::Formatter {
     }
 
     std::string make_option_desc(const CLI::Option* option) const override {
-        constexpr size_t width = line_width - name_column;
-        std::string text = option->get_description();
-        for (size_t start = 0; text.size() - start > width;) {
-            const size_t space = text.rfind(' ', start + width);
-            if (space == std::string::npos || space < start) break;
-            text[space] = '\n';
-            start = space + 1;
-        }
-        return text;
+        return wrapped(option->get_description());
     }
 };
 
@@ -55,7 +73,7 @@ std::string help_text(const About& about, const std::vector<Option>& options) {
     CLI::App app;
     app.set_help_flag();
     for (const Option& option : options) {
-        if (option.help.empty()) continue;
+        if (option.help.empty() || !option.section.empty()) continue;
         app.add_option(std::string(option.names))
             ->description(std::string(option.help))
             ->option_text(value_text(option))
@@ -64,7 +82,7 @@ std::string help_text(const About& about, const std::vector<Option>& options) {
 
     std::string text = std::string("Usage: ") + program_invocation_short_name + " ";
     text.append(about.usage).append("\n").append(about.summary).append("\n");
-    text += GnuFormatter().make_groups(&app, CLI::AppFormatMode::Normal);
+    text += GnuFormatter().make_groups(&app, CLI::AppFormatMode::Normal) + sections_text(options);
     return text.append("\n").append(about.details);
 }
 

@@ -38,16 +38,30 @@ std::string roff_paragraphs(std::string_view text) {
     return in_example ? out + ".EE\n" : out;
 }
 
-std::string roff_options(const std::vector<Option>& options, bool own) {
+// Without a SECTION, those that are in none.
+std::string roff_options(const std::vector<Option>& options, bool own,
+                         std::string_view section = {}) {
     std::string out;
     for (const Option& option : options) {
-        if (option.help.empty() || option.own != own) continue;
+        if (option.help.empty() || option.own != own || option.section != section) continue;
         std::string_view before = ".TP\n";
         for (const std::string_view name : split_at_commas(option.names)) {
             out.append(before).append("\\fB").append(roff(name)).append("\\fR");
             before = ", ";
         }
-        out.append(value_text(option)).append("\n").append(roff(option.help)).append("\n");
+        out.append(roff(value_text(option))).append("\n").append(roff(option.help)).append("\n");
+    }
+    return out;
+}
+
+std::string roff_sections(const std::vector<Option>& options) {
+    std::string out;
+    std::string_view section;
+    for (const Option& option : options) {
+        if (option.section.empty() || option.section == section) continue;
+        section = option.section;
+        out.append(".SS ").append(section).append("\n").append(
+            roff_options(options, false, section));
     }
     return out;
 }
@@ -63,7 +77,7 @@ std::string man_page(const About& about, const std::vector<Option>& options) {
            roff(about.usage) + "\n.SH DESCRIPTION\n" + roff_paragraphs(about.summary) +
            ".SH OPTIONS\n" + roff_options(options, false) +
            ".SS Options that must be spelled in full\n" + roff_options(options, true) +
-           ".SH NOTES\n" + roff_paragraphs(about.details) +
+           roff_sections(options) + ".SH NOTES\n" + roff_paragraphs(about.details) +
            ".SH SEE ALSO\nThe manual in share/doc/anycall, under the same prefix as this page.\n";
 }
 

@@ -31,6 +31,7 @@ class GetoptTables {
         for (size_t index = 0; index < options.size(); index++) {
             const char* end = names + options[index].names.size();
             for (; names < end; names += std::string_view(names).size() + 1) {
+                if (!options[index].section.empty()) continue;
                 add(names, options[index], static_cast<int>(index));
             }
         }
@@ -99,6 +100,12 @@ void Options::value(std::string_view names, std::string_view value_name, std::st
 void Options::optional_value(std::string_view names, std::string_view value_name,
                              std::string_view help, Apply apply) {
     options_.push_back({names, ArgKind::optional_value, value_name, help, std::move(apply), own_});
+}
+
+void Options::describe(std::string_view section, std::string_view names,
+                       std::string_view value_name, std::string_view help) {
+    const ArgKind argument = value_name.empty() ? ArgKind::nothing : ArgKind::value;
+    options_.push_back({names, argument, value_name, help, nullptr, false, "", section});
 }
 
 void Options::refuse(std::string_view message) {

@@ -32,6 +32,7 @@ struct Option {
     std::function<void(const ParsedOption&)> apply;
     bool own;                  // see Options::own_options
     std::string_view choices;  // for completion, with spaces between
+    std::string_view section;  // see Options::describe
 };
 
 // The text around the options in --help.
@@ -62,6 +63,11 @@ class Options {
                Apply apply);
     void optional_value(std::string_view names, std::string_view value_name, std::string_view help,
                         Apply apply);
+
+    // Adds words that the tool parses by itself, such as find's "-name", to the help, the man page
+    // and the completions, under a heading of their own.
+    void describe(std::string_view section, std::string_view names, std::string_view value_name,
+                  std::string_view help);
 
     // The values that a shell should offer for the last option.
     void offer(std::string_view choices) { options_.back().choices = choices; }
