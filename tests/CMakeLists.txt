@@ -1,5 +1,6 @@
 add_subdirectory(anycall)
 add_subdirectory(du)
+add_subdirectory(findx)
 add_subdirectory(hosts)
 add_subdirectory(kernel)
 add_subdirectory(lsx)

@@ -1,16 +1,25 @@
 # shellcheck shell=bash
 # What the tests and benchmarks compare with. Everything goes into the build directory.
 
-# fetch_reference BUILD: GNU coreutils 9.11, which Debian 12 lacks and conda-forge has.
+# fetch_reference BUILD: GNU coreutils 9.11 and findutils 4.10, which Debian 12 lacks and conda-forge
+# has.
 fetch_reference() {
   export ANYCALL_REFERENCE=${ANYCALL_REFERENCE:-$1/reference/bin}
-  [[ ! -x $ANYCALL_REFERENCE/du ]] || return 0
+  [[ ! -x $ANYCALL_REFERENCE/du || ! -x $ANYCALL_REFERENCE/find ]] || return 0
   if ! command -v micromamba >/dev/null; then
-    say "no GNU coreutils 9.11 to compare with: install micromamba, or set ANYCALL_REFERENCE"
+    say "no GNU coreutils 9.11 and findutils 4.10: install micromamba, or set ANYCALL_REFERENCE"
     return 1
   fi
-  say "fetching GNU coreutils 9.11 into $1/reference"
-  micromamba create -q -y -p "$1/reference" -c conda-forge coreutils=9.11 >&2 </dev/null
+  say "fetching GNU coreutils 9.11 and findutils 4.10 into $1/reference"
+  micromamba create -q -y -p "$1/reference" -c conda-forge coreutils=9.11 findutils=4.10 \
+    >&2 </dev/null
+}
+
+# fetch_fd BUILD: fd 10, as BUILD/peers/bin/fd.
+fetch_fd() {
+  [[ ! -x $1/peers/bin/fd ]] || return 0
+  command -v micromamba >/dev/null &&
+    micromamba create -q -y -p "$1/peers" -c conda-forge fd-find=10 >&2 </dev/null
 }
 
 # make_locales BUILD: exports LOCPATH. The system's own locales stay as they are.

@@ -1,6 +1,7 @@
 # The module refuses a caller under seccomp, so most of this has no anycall mode.
 if(ANYCALL_TARX)
-  anycall_test(hosts_test HOST TOOLS du-ac lsx magicgrep tarx LIBRARIES test_fuse anycall::anycall
+  anycall_test(hosts_test HOST TOOLS du-ac findx lsx magicgrep tarx
+    LIBRARIES test_fuse anycall::anycall
     SOURCES calls_test.cpp tools_test.cpp)
 endif()
 anycall_test(readdirplus_test HOST VM LIBRARIES test_fuse anycall::anycall

@@ -1,4 +1,4 @@
-// The four tools on hosts that refuse the newer calls. Each must do what it does on this one.
+// The tools on hosts that refuse the newer calls. Each must do what it does on this one.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/mount.h>
@@ -83,6 +83,11 @@ TEST_P(OldHosts, TheReadersGiveTheSameAnswers) {
     const std::string listing = expect_same_everywhere("lsx", {"-lRZiF", "--full-time"});
     EXPECT_THAT(listing, testing::ContainsRegex("r--\\+ [^\n]* f___.* u:r:l .*r--\\+ [^\n]* acl"));
     expect_same_everywhere("lsx", {"-lRLZ"});
+    EXPECT_THAT(expect_same_everywhere(
+                    "findx", {"d", "link", "-json", "-readable", "-interpreter", "sh", "-print"}),
+                HasSubstr("\nd/twin\n"));
+    EXPECT_THAT(expect_same_everywhere("findx", {"-regex", ".*n", "-samefile", "d/e/script"}),
+                "./d/twin\n");
     EXPECT_THAT(expect_same_everywhere("magicgrep", {"--magic=#!", "d", "link"}),
                 HasSubstr("d/twin\n"));
 }
