@@ -32,6 +32,7 @@ expect_tools_to_work() (
   expect '' "$1/tarx" xf a.tgz -C out
   expect script "$1/lsx" out/tree
   expect out/tree/script "$1/magicgrep" --magic '#!' out
+  expect out/tree/script "$1/findx" out -type f -name 's*' -interpreter sh
   expect "removed 'out/tree/script'
 removed directory 'out/tree'" "$1/rmx" -rv out/tree
 )

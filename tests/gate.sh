@@ -14,6 +14,7 @@ run() {
 }
 
 run du_test '*/Behaviour.*:*/Comparison.Random*'
+run findx_test '*/FindComparison.RandomTrees*'
 run lsx_test '*/LsxBehaviour.*:*/LsxComparison.RandomTreesInC*'
 run magicgrep_test '*/Matching.*:*/Paths.*:*/SpecialFiles.*'
 run rmx_test '*/RmxComparison.Random*:*/RmxSafety.Renames*'

@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/expect.sh"
-expect "$(realpath "$1"/bin/{du-ac,lsx,rmx})" realpath -e "$1"/links/{du,ls,rm}
+expect "$(realpath "$1"/bin/{du-ac,findx,lsx,rmx})" realpath -e "$1"/links/{du,find,ls,rm}
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT
 DESTDIR=$place/staged cmake --install "$1" --prefix '/any prefix' >/dev/null
@@ -37,7 +37,7 @@ in_zsh() {
     while zpty -r z ignored; do :; done; cat line' zsh "$prefix" "$1"
 }
 
-for command in anycall du-ac lsx magicgrep rmx tarx; do
+for command in anycall du-ac findx lsx magicgrep rmx tarx; do
   page=$prefix/share/man/man1/$command.1
   expect '' groff -man -ww -z "$page"
   groff -man -Tascii -P-cbou "$page" >shown
@@ -54,5 +54,8 @@ expect 'du-ac --mode=burst ' in_zsh 'du-ac --mode=b'
 expect 'status stats' in_bash anycall st
 expect advise in_fish 'anycall ad'
 expect 'anycall advise ' in_zsh 'anycall ad'
+expect -maxdepth in_bash findx . -maxd
+expect -maxdepth in_fish 'findx . -maxd'
+expect 'findx . -regextype posix-extended ' in_zsh 'findx . -regextype posix-ex'
 expect --strip-components= in_bash tarx --strip
 expect 'tarx -C out/' in_zsh 'tarx -C ou'

@@ -28,13 +28,13 @@ check_contents() {
     expect '' grep -vE '\[(lib(c|m|dl|pthread|rt)\.so|ld-linux)' \
       < <(grep -E 'NEEDED|PATH' <<<"$needs")
   done
-  for file in anycall du-ac lsx magicgrep rmx tarx; do
+  for file in anycall du-ac findx lsx magicgrep rmx tarx; do
     for needs in "man/man1/$file.1" "bash-completion/completions/$file" "zsh/site-functions/_$file" \
       "fish/vendor_completions.d/$file.fish"; do
       grep -q version "$prefix/share/$needs" || fail "the archive lacks $needs"
     done
   done
-  expect "$(realpath "$prefix"/bin/{du-ac,lsx,rmx})" realpath -e "$prefix"/libexec/anycall/{du,ls,rm}
+  expect "$(realpath "$prefix"/bin/{du-ac,findx,lsx,rmx})" realpath -e "$prefix"/libexec/anycall/{du,find,ls,rm}
   diff -r "$project/kernel" "$prefix"/src/anycall-*
 }
 

@@ -23,7 +23,7 @@ prepare_programs() {
   fi
   { build_project "$build" && build_targets "$build" benchmarks; } 2>"$work/build.log" ||
     die "the build failed: $(<"$work/build.log")"
-  fetch_reference "$build" || say "comparing with this system's du and ls"
+  fetch_reference "$build" || say "comparing with this system's GNU tools"
   if command -v dpkg-query >/dev/null; then make_locales "$build"; fi
 }
 

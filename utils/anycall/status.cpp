@@ -89,6 +89,7 @@ std::string status_text() {
     text += tool_text("magicgrep", {.program = &magic_program, .uring = try_ring}, trouble);
     text += tool_text("du-ac", {.program = &walk_program}, trouble);
     text += "lsx: as du-ac, but a small listing stays in burst\n";
+    text += "findx: as du-ac, but a small search stays in burst\n";
     text += tool_text("rmx", {.program = &remove_program}, trouble);
     return text + tool_text("tarx", {.program = &unpack_program}, trouble);
 }
