@@ -21,6 +21,8 @@ enum class Order {
     // As fts(3) gives them to GNU's tools: by inode only past 10,000, in stretches of 100,000, and
     // on tmpfs, NFS and CIFS only under Follow::always.
     fts,
+    // All at once, as GNU cp takes them. With ReadAhead::none, this goes for a small one too.
+    whole_by_inode,
 };
 
 enum class ReadAhead {

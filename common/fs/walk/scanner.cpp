@@ -24,11 +24,12 @@ constexpr size_t fts_max_unsorted = 10'000;
 
 size_t stretch_for(Order order) {
     if (order == Order::fts) return fts_stretch;
+    if (order == Order::whole_by_inode) return UINT32_MAX;
     return order == Order::by_inode ? 32 * batch_names : 8 * batch_names;
 }
 
 bool wants_sorting(const WalkOptions& options, size_t count, int fd) {
-    if (options.order != Order::fts) return options.order == Order::by_inode;
+    if (options.order != Order::fts) return options.order != Order::as_read;
     if (count <= fts_max_unsorted) return false;
     if (options.follow == Follow::always) return true;
     struct statfs system{};

@@ -1,0 +1,162 @@
+#include "utils/cpx/tree.h"
+
+namespace ac::cpx {
+namespace {
+
+// The walk reads nothing ahead, because the copy may be changing the source.
+fs::WalkOptions walk_options_for(const Settings& settings) {
+    constexpr fs::Follow follows[] = {fs::Follow::never, fs::Follow::operands, fs::Follow::always};
+    return {.fields = STATX_BASIC_STATS,
+            .stat_types = 0,
+            .follow = follows[static_cast<size_t>(settings.dereference)],
+            .order = fs::Order::whole_by_inode,
+            .one_file_system = settings.one_file_system,
+            .read_ahead = fs::ReadAhead::none,
+            .only_half_of_descriptors = true};
+}
+
+Stat stat_of(const fs::Visit& visit) {
+    const fs::Entry& entry = *visit.entry;
+    Stat status{};
+    status.st_dev = fs::device_of(entry.dev);
+    status.st_ino = entry.ino;
+    status.st_mode = entry.mode;
+    status.st_uid = entry.uid;
+    status.st_gid = entry.gid;
+    status.st_atim = visit.batch->time(entry, STATX_ATIME);
+    status.st_mtim = visit.batch->time(entry, STATX_MTIME);
+    return status;
+}
+
+size_t folded_hash(std::string_view name) {
+    size_t hash = 0;
+    for (const char c : name) hash = hash * 1'000'003 + (c >= 'A' && c <= 'Z' ? c | 0x20 : c);
+    return hash;
+}
+
+// A thread has two files open, and its share of folders two descriptors each.
+constexpr unsigned min_descriptors = 6;
+constexpr unsigned max_descriptors = 258;
+
+}  // namespace
+
+TreeCopier::TreeCopier(const Settings& settings, Report& report, Copier& copier, Engine& engine)
+    : settings_(settings),
+      report_(report),
+      copier_(copier),
+      job_(engine.job(copy_backends)),
+      walk_(engine, walk_options_for(settings)),
+      share_(engine.descriptors().take({engine.threads(), min_descriptors, max_descriptors, 3})),
+      max_open_(std::max(share_.threads() * (std::max(share_.per_thread(), 2U) - 2) / 4, 1U)),
+      bulk_(settings, report, copier, engine, *job_, share_.threads(), max_open_) {}
+
+void TreeCopier::copy(Copy operand) {
+    const std::string name = operand.from.name;
+    const std::string_view names[] = {name};
+    walk_.start(names);
+    if (!enter(std::move(operand), *walk_.next())) walk_.prune();
+    while (const fs::Visit* visit = walk_.next()) {
+        if (visit->event == fs::Event::post) {
+            leave(*visit);
+        } else if (!visit_entry(*visit) && visit->event == fs::Event::pre) {
+            walk_.prune();
+        }
+    }
+    bulk_.drain();
+}
+
+// Returns whether it has entered a directory.
+bool TreeCopier::visit_entry(const fs::Visit& visit) {
+    Level& level = levels_.back();
+    Folder& folder = *level.folder;
+    if (copier_.has_met_itself() || !folder.to) return false;
+    if (folder.from.fd() < 0) folder.from = visit.parent()->lease();
+    if (const int error = folder.from.error(); error != 0) {
+        return report_.fail("cannot stat", copy_in(folder, visit.name()).from, error);
+    }
+
+    const bool is_directory = visit.event == fs::Event::pre || visit.cycle != fs::Cycle::none;
+    const unsigned type = visit.entry->type;
+    const bool may_be_link = settings_.follows(false) && (type == DT_LNK || type == DT_UNKNOWN);
+    const bool is_independent = bulk_.takes_files_of(folder) && !level.is_behind_link &&
+                                !may_be_link &&
+                                level.names.insert(folded_hash(visit.name())).second;
+    if (is_independent && !is_directory) {
+        bulk_.add_file(level.folder, visit.name(), type);
+        return false;
+    }
+
+    Copy copy = copy_in(folder, visit.name());
+    // A new tree beside what exists need not wait for the last one.
+    if (is_directory && !copy.is_new && !settings_.follows(false)) {
+        copy.is_new = !copy.to.stat(copy.dest, false) && errno == ENOENT;
+    }
+    if (!is_independent && (folder.copy.is_new || !copy.is_new)) bulk_.drain();
+    if (!is_directory) {
+        if (copier_.stat_source(copy)) copier_.copy_file(copy, &folder);
+        return false;
+    }
+    copy.source = stat_of(visit);
+    // The walk may have seen it before the files that were waiting went into it.
+    if (!is_independent && may_be_link && !copier_.stat_source(copy)) return false;
+    const bool is_behind_link = level.is_behind_link || may_be_link;
+    if (!enter(std::move(copy), visit)) return false;
+    levels_.back().is_behind_link = is_behind_link;
+    return true;
+}
+
+bool TreeCopier::enter(Copy copy, const fs::Visit& visit) {
+    const bool is_cycle = visit.cycle != fs::Cycle::none;
+    if (visit.event != fs::Event::pre && !is_cycle) return report_.replaced(copy.from);
+    auto folder =
+        copier_.enter(std::move(copy), levels_.empty() ? nullptr : levels_.back().folder, is_cycle);
+    if (!folder) return false;
+    levels_.push_back({std::move(folder)});
+
+    // In a deep tree, the farthest ancestor gives up its descriptors.
+    if (levels_.size() <= max_open_ + 1) return true;
+    const size_t farthest = levels_.size() - max_open_ - 2;
+    if (levels_[farthest + 1].folder->is_behind_link) return true;
+    bulk_.drain();
+    levels_[farthest].folder->from = {};
+    levels_[farthest].folder->to.reset();
+    return true;
+}
+
+bool TreeCopier::reopen(Folder& folder, const Folder& child) {
+    if (!child.to) return false;
+    const int access = folder.is_path_only ? O_PATH : O_RDONLY;
+    UniqueFd fd(openat(child.to.get(), "..", access | O_DIRECTORY | O_CLOEXEC));
+    Stat status{};
+    if (!fd || fstat(fd.get(), &status) != 0) {
+        return report_.fail("cannot access", folder.copy.to, errno);
+    }
+    if (id_of(status) != id_of(folder.copy.dest)) {
+        return report_.fail("cannot access", folder.copy.to, ENOENT);
+    }
+    folder.to = std::move(fd);
+    return true;
+}
+
+void TreeCopier::leave(const fs::Visit& visit) {
+    const std::shared_ptr<Folder> folder = std::move(levels_.back().folder);
+    levels_.pop_back();
+    Copy& copy = folder->copy;
+    if (visit.contents.error != 0) report_.fail("cannot access", copy.from, visit.contents.error);
+    copier_.leave(*folder);
+
+    Folder* parent = folder->parent.get();
+    if (parent != nullptr) {
+        if (!parent->to) {
+            bulk_.drain();
+            if (!reopen(*parent, *folder)) return;
+        }
+        if (parent->from.fd() < 0) parent->from = visit.parent()->lease();
+        copy.from.directory = parent->from.fd();
+        copy.to.directory = parent->to.get();
+    }
+    if (folder->to) bulk_.add_finish(folder);
+    if (!copy.is_new) bulk_.drain();
+}
+
+}  // namespace ac::cpx

@@ -1,0 +1,41 @@
+// Copies directories: takes each visit of the walk to the Copier, or to the Bulk if it can.
+#pragma once
+
+#include "common/fs/walk.h"
+#include "utils/cpx/bulk.h"
+
+namespace ac::cpx {
+
+class TreeCopier {
+  public:
+    TreeCopier(const Settings& settings, Report& report, Copier& copier, Engine& engine);
+
+    // An operand that is a directory. All is done when this returns.
+    void copy(Copy operand);
+
+  private:
+    struct Level {
+        std::shared_ptr<Folder> folder;
+        // Through a symbolic link, the source may be a part of the copy, so it must be up to date.
+        bool is_behind_link = false;
+        // Hashes of the names so far, in lower case. A file system may take two for the same.
+        std::unordered_set<size_t> names;
+    };
+
+    bool visit_entry(const fs::Visit& visit);
+    bool enter(Copy copy, const fs::Visit& visit);
+    void leave(const fs::Visit& visit);
+    bool reopen(Folder& folder, const Folder& child);
+
+    const Settings& settings_;
+    Report& report_;
+    Copier& copier_;
+    const std::unique_ptr<Job> job_;
+    fs::Walk walk_;
+    const DescriptorBudget::Share share_;
+    const unsigned max_open_;  // folders: so many ancestors, and as many in the bulk
+    std::vector<Level> levels_;
+    Bulk bulk_;
+};
+
+}  // namespace ac::cpx
