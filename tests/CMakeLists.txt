@@ -6,6 +6,7 @@ add_subdirectory(kernel)
 add_subdirectory(lsx)
 add_subdirectory(magicgrep)
 add_subdirectory(rmx)
+add_subdirectory(cpx)
 add_subdirectory(tarx)
 
 if(ANYCALL_BPF AND ANYCALL_TARX AND NOT ANYCALL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)

@@ -62,7 +62,7 @@ anycall_test(kernel_test VM
           ${PROJECT_SOURCE_DIR}/utils/anycall/device.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/verifier_log.cpp
-  LIBRARIES magic walk getpid_program unpack_program system_call_count ${BPF_LIBRARY}
+  LIBRARIES magic walk copy_program getpid_program unpack_program system_call_count ${BPF_LIBRARY}
             ${ELF_LIBRARY} ${ZLIB_LIBRARY} $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
   TOOLS anycall du-ac lsx magicgrep kernel_test_objects)
 

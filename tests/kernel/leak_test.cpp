@@ -10,6 +10,7 @@
 #include <span>
 #include <thread>
 
+#include "bpf/copy.h"
 #include "bpf/getpid.h"
 #include "bpf/magic.h"
 #include "bpf/readdirplus.h"
@@ -192,6 +193,26 @@ TEST_F(Leaks, SoDoTheLibrarysReplies) {
             }
         });
         EXPECT_EQ(listing->count, 7);
+    });
+}
+
+TEST_F(Leaks, NoneInTheReplyOfACopy) {
+    const TempDir out;
+    in_child([&] {
+        const Pinned<copy_window> job;
+        job->request = {~0U, 0700, 0777};
+        uint32_t at = 0;
+        for (const std::string& name : names) {
+            job->items[job->count++] = {.from = open(dir.path().c_str(), O_PATH),
+                                        .to = open(out.path().c_str(), O_PATH),
+                                        .name = at};
+            memcpy(&job->names[at], name.c_str(), name.size() + 1);
+            at += static_cast<uint32_t>(name.size()) + 1;
+        }
+        EXPECT_EQ(job.run(copy_program).result, AC_DONE);
+        EXPECT_EQ(job->items[0].result, COPY_DONE);
+        EXPECT_EQ(job->not_done, 2) << "the directory, and the name that is absent";
+        EXPECT_THAT(kernel_addresses_in(job.window), IsEmpty());
     });
 }
 
