@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 
 set(data ${CMAKE_INSTALL_DATADIR})
-foreach(command anycall du-ac findx lsx magicgrep rmx tarx)
+foreach(command anycall cpx du-ac findx lsx magicgrep rmx tarx)
   if(NOT TARGET ${command})
     continue()
   endif()
@@ -26,6 +26,7 @@ add_custom_target(manuals ALL DEPENDS ${manuals})
 # One entry in PATH puts these in GNU's place. The links are relative, so the build has its own.
 function(make_links directory to_bin)
   file(MAKE_DIRECTORY ${directory})
+  file(CREATE_LINK ${to_bin}/cpx ${directory}/cp SYMBOLIC)
   file(CREATE_LINK ${to_bin}/du-ac ${directory}/du SYMBOLIC)
   file(CREATE_LINK ${to_bin}/findx ${directory}/find SYMBOLIC)
   file(CREATE_LINK ${to_bin}/lsx ${directory}/ls SYMBOLIC)

@@ -18,7 +18,7 @@ ln -s d 'a tree/link'
 
 holds '.records[0] | .kind == "machine" and .entries == 6 and .cores > 0 and .kernel > ""'
 holds '[.records[] | select(.kind == "summary" and .floor_ms > 0).suite] == ["magicgrep", "du", "lsx", "tarx"]'
-for tool in magicgrep du-ac lsx tarx findx rmx; do
+for tool in magicgrep du-ac lsx tarx findx rmx cpx; do
   holds "[\"$tool --mode=\" + (\"burst\", \"sys\", \"libc\")] - [.records[].rows[]?.name?] == []"
   grep -q "^| $tool | [0-9]" out/results.md || fail "no row for $tool"
 done

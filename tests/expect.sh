@@ -33,6 +33,8 @@ expect_tools_to_work() (
   expect script "$1/lsx" out/tree
   expect out/tree/script "$1/magicgrep" --magic '#!' out
   expect out/tree/script "$1/findx" out -type f -name 's*' -interpreter sh
+  expect '' "$1/cpx" -a out copy
+  expect '' diff -r out copy
   expect "removed 'out/tree/script'
 removed directory 'out/tree'" "$1/rmx" -rv out/tree
 )

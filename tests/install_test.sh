@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/expect.sh"
-expect "$(realpath "$1"/bin/{du-ac,findx,lsx,rmx})" realpath -e "$1"/links/{du,find,ls,rm}
+expect "$(realpath "$1"/bin/{cpx,du-ac,findx,lsx,rmx})" realpath -e "$1"/links/{cp,du,find,ls,rm}
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT
 DESTDIR=$place/staged cmake --install "$1" --prefix '/any prefix' >/dev/null
@@ -37,7 +37,7 @@ in_zsh() {
     while zpty -r z ignored; do :; done; cat line' zsh "$prefix" "$1"
 }
 
-for command in anycall du-ac findx lsx magicgrep rmx tarx; do
+for command in anycall cpx du-ac findx lsx magicgrep rmx tarx; do
   page=$prefix/share/man/man1/$command.1
   expect '' groff -man -ww -z "$page"
   groff -man -Tascii -P-cbou "$page" >shown

@@ -28,13 +28,13 @@ check_contents() {
     expect '' grep -vE '\[(lib(c|m|dl|pthread|rt)\.so|ld-linux)' \
       < <(grep -E 'NEEDED|PATH' <<<"$needs")
   done
-  for file in anycall du-ac findx lsx magicgrep rmx tarx; do
+  for file in anycall cpx du-ac findx lsx magicgrep rmx tarx; do
     for needs in "man/man1/$file.1" "bash-completion/completions/$file" "zsh/site-functions/_$file" \
       "fish/vendor_completions.d/$file.fish"; do
       grep -q version "$prefix/share/$needs" || fail "the archive lacks $needs"
     done
   done
-  expect "$(realpath "$prefix"/bin/{du-ac,findx,lsx,rmx})" realpath -e "$prefix"/libexec/anycall/{du,find,ls,rm}
+  expect "$(realpath "$prefix"/bin/{cpx,du-ac,findx,lsx,rmx})" realpath -e "$prefix"/libexec/anycall/{cp,du,find,ls,rm}
   diff -r "$project/kernel" "$prefix"/src/anycall-*
 }
 
@@ -47,8 +47,10 @@ check_answers() {
   for format in "${formats[@]}"; do
     mkdir out
     "${run[@]}" "$prefix/bin/tarx" xf "a.$format" -C out
+    "${run[@]}" "$prefix/bin/cpx" -a out copy
     expect '' tar -df a.gzip -C out
-    "${run[@]}" "$prefix/bin/rmx" -r out
+    expect '' tar -df a.gzip -C copy
+    "${run[@]}" "$prefix/bin/rmx" -r out copy
   done
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 
+#include "bpf/copy.h"
 #include "bpf/magic.h"
 #include "bpf/unpack.h"
 #include "bpf/walk.h"
@@ -91,6 +92,7 @@ std::string status_text() {
     text += "lsx: as du-ac, but a small listing stays in burst\n";
     text += "findx: as du-ac, but a small search stays in burst\n";
     text += tool_text("rmx", {.program = &remove_program}, trouble);
+    text += tool_text("cpx", {.program = &copy_program}, trouble);
     return text + tool_text("tarx", {.program = &unpack_program}, trouble);
 }
 
