@@ -106,7 +106,10 @@ testing::AssertionResult TarxTest::same_as_gnu(const Trial& trial) const {
     const Result expected =
         attempt("gnu", {.argv = Strings{"tar"} + trial.arguments,
                         .environment = {"TAR_OPTIONS=--delay-directory-restore"}});
-    const Result got = attempt("ours", command(trial.arguments + trial.own_options));
+    // GNU's would refuse this, so a command that is handed over to it cannot pass.
+    Command own = command(trial.arguments + trial.own_options);
+    own.environment.push_back("TAR_OPTIONS=--mode=" + GetParam());
+    const Result got = attempt("ours", own);
     const Strings theirs = manifest(place / "gnu");
     const Strings ours = manifest(place / "ours");
     if (got == expected && ours == theirs) return testing::AssertionSuccess();

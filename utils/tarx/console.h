@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "common/io/descriptors.h"
 #include "common/io/output.h"
 #include "utils/tarx/messages.h"
 
@@ -11,6 +12,9 @@ namespace ac::tarx {
 class Console : public Messages {
   public:
     Console(Warnings warnings, Quoting quoting, bool lists_to_stderr);
+
+    // For --index-file, before anything is listed. Throws Error.
+    void list_to(const std::string& file);
 
     void say(Type type, std::string_view text) override;
     void flush();
@@ -23,11 +27,12 @@ class Console : public Messages {
     int finish_after_fatal(std::string_view why);
 
   private:
-    void on_listing(const auto& action);
     void close_listing();
 
     Output listing_;
-    std::string listing_error_;  // the first, after which nothing more is listed
+    UniqueFd index_;
+    std::string listing_name_ = "stdout";
+    bool differs_ = false;
     bool failed_ = false;
 };
 

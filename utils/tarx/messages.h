@@ -44,10 +44,11 @@ struct Quoting {
 class Messages {
   public:
     enum class Type {
-        listing,  // whole lines, for stdout or wherever the listing goes
-        raw,      // for stderr, as it is
-        notice,   // a diagnostic, without the tool's name and the newline
-        error,    // the same, and the exit status becomes 2
+        listing,     // whole lines, for stdout or wherever the listing goes
+        raw,         // for stderr, as it is
+        notice,      // a diagnostic, without the tool's name and the newline
+        error,       // the same, and the exit status becomes 2
+        difference,  // as a listing, though it may be empty, and the exit status is at least 1
     };
 
     Messages(Warnings warnings, Quoting quoting)

@@ -1,6 +1,9 @@
 #include "utils/tarx/run.h"
 
+#include <fcntl.h>
+
 #include "common/fs/ops/backends.h"
+#include "utils/tarx/compare/comparer.h"
 #include "utils/tarx/console.h"
 #include "utils/tarx/extract/extractor.h"
 #include "utils/tarx/interrupts.h"
@@ -45,6 +48,7 @@ class Pass {
     void list(const Member& member, std::string_view name);
     void warn_of_type(const Member& member);
     void extract(const Member& member);
+    void compare(const Member& member, size_t steps);
     void announce(uint32_t mode, std::string_view name);
     void tick();
     void flush_pending();
@@ -54,6 +58,7 @@ class Pass {
     Console& console_;
     Stream stream_;
     std::optional<ExtractPlan> plan_;
+    std::optional<Comparer> comparer_;
     Messages& messages_;
     Reader reader_;
     Selection selection_;
@@ -99,6 +104,9 @@ Pass::Pass(const Settings& settings, Engine& engine, Console& console)
 }
 
 Messages& Pass::choose_messages(Engine& engine) {
+    if (settings_.operation == Operation::compare) {
+        return comparer_.emplace(engine, settings_.extract, console_);
+    }
     if (!writes_files(settings_)) return console_;
     return plan_.emplace(engine, settings_.extract.old_files, console_);
 }
@@ -118,6 +126,7 @@ void Pass::tick() {
 // Whoever feeds us slowly may be waiting to see what we make of it.
 void Pass::flush_pending() {
     if (extractor_) extractor_->flush_pending();
+    if (comparer_) comparer_->drain();
     console_.flush();
     interrupts::set_idle(true);
 }
@@ -141,6 +150,7 @@ void Pass::handle(Member& member) {
         extractor_->set_target(*steps);
     } else if (*steps > 0) {
         targets_.open(*steps);
+        if (targets_.is_crowded() && comparer_) comparer_->drain();
         if (targets_.is_crowded()) targets_.close_all_but(*steps);
     }
 
@@ -151,14 +161,16 @@ void Pass::handle(Member& member) {
     if (extracts && climbs) {
         return messages_.error(messages_.about(stored_name_, "Member name contains '..'"));
     }
-    if (extracts && member.name.empty()) return;
-    if (member.name.empty() && stored_name_.ends_with('/')) member.name += '/';
+    const bool is_stripped_away = member.name.empty();
+    if (extracts && is_stripped_away) return;
+    if (is_stripped_away && stored_name_.ends_with('/')) member.name += '/';
     drop_unwanted_attributes(member, settings_.extract);
     list(member, settings_.show_transformed_names ? member.name : stored_name_);
-    if (!extracts) return;
+    if (is_stripped_away) member.name.clear();
     while (member.kind == Kind::directory && has_trailing_slash(member.name))
         member.name.pop_back();
-    extract(member);
+    if (extracts) extract(member);
+    if (comparer_) compare(member, *steps);
 }
 
 void Pass::list(const Member& member, std::string_view name) {
@@ -181,9 +193,10 @@ void Pass::warn_of_type(const Member& member) {
         messages_.warn(Warning::contiguous_cast, "Extracting contiguous files as regular files");
     } else if (type != '0' && type != '\0' && type != '7' && type != 'S') {
         const std::string shown = quote({&type, 1}, QuotingStyle::escape);
-        messages_.warn(Warning::unknown_cast,
-                       messages_.about(member.name, "Unknown file type '" + shown +
-                                                        "', extracted as normal file"));
+        const std::string text =
+            messages_.about(member.name, "Unknown file type '" + shown + "', ");
+        if (comparer_) return messages_.error(text + "diffed as normal file");
+        messages_.warn(Warning::unknown_cast, text + "extracted as normal file");
     }
 }
 
@@ -202,6 +215,20 @@ void Pass::extract(const Member& member) {
             console_.flush();
             write_to_stdout(member, stream_.input(), messages_, [this] { tick(); });
         }
+    } catch (const StreamError& error) {
+        throw Error(messages_.about(member.name, error.what()));
+    }
+}
+
+void Pass::compare(const Member& member, size_t steps) {
+    if (member.kind == Kind::continuation) {
+        return messages_.error(messages_.about(
+            member.name, "Cannot compare -- file is continued from another volume"));
+    }
+    if (member.kind == Kind::file) warn_of_type(member);
+    try {
+        const int directory = steps > 0 ? targets_.open(steps).fd.get() : AT_FDCWD;
+        comparer_->compare(member, directory, stream_.input(), [this] { tick(); });
     } catch (const StreamError& error) {
         throw Error(messages_.about(member.name, error.what()));
     }

@@ -42,10 +42,11 @@ struct Member {
     // If it is past one of our limits, only `stored` and the start of the name can be relied on.
     const Limit* exceeded = nullptr;
     Kind kind = Kind::file;
-    char type_flag = '0';  // as in the header
-    std::string name;      // as stored, trailing slashes too; no NUL
-    std::string link;      // no NUL
-    uint32_t mode = 0;     // the low twelve bits
+    char type_flag = '0';     // as in the header
+    std::string_view format;  // as --format calls it, or "star"
+    std::string name;         // as stored, trailing slashes too; no NUL
+    std::string link;         // no NUL
+    uint32_t mode = 0;        // the low twelve bits
     uint32_t uid = 0;
     uint32_t gid = 0;
     // The names that override the numbers, if this machine knows them. As in GNU tar they are the
@@ -54,6 +55,7 @@ struct Member {
     std::string group;
     timespec modified{};
     std::optional<timespec> accessed;
+    std::optional<timespec> changed;
     uint32_t device_major = 0;
     uint32_t device_minor = 0;
 
@@ -74,6 +76,7 @@ struct Member {
         std::string user;  // empty if the archive has no name
         std::string group;
         uint64_t size = 0;               // as the archive states it
+        uint64_t block = 0;              // of its header, or of the long name before that
         uint64_t continued_at = 0;       // of a continuation
         const Member* volume = nullptr;  // the label in a pax archive's global header
     } listed;

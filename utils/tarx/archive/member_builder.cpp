@@ -27,6 +27,15 @@ Kind kind_of(char type, std::string_view name) {
     }
 }
 
+std::string_view name_of(Format format) {
+    switch (format) {
+        case Format::v7: return "v7";
+        case Format::gnu: return "gnu";
+        case Format::star: return "star";
+        default: return "ustar";
+    }
+}
+
 class Silence : public Messages {
   public:
     Silence() : Messages({}, {}) {}
@@ -45,6 +54,7 @@ bool MemberBuilder::read_extension(const Header& header, uint64_t size) {
         name.text.resize(before_nul(name.text).size());
         name.is_whole = name.text.size() <= name_limit.max;
         name.present = true;
+        name.blocks = 1 + round_up(size) / block_size;
     } else if (type == 'x' || type == 'X') {
         extended_.present = true;
         extended_.is_whole = read_pax_header(size, extended_header_limit, extended_.text);
@@ -121,12 +131,17 @@ void MemberBuilder::read_fields(const Header& header, Member& member) {
 void MemberBuilder::build(const Header& header, uint64_t size, Member& member) {
     member.exceeded = nullptr;
     member.accessed.reset();
+    member.changed.reset();
     member.extents.clear();
     member.attributes.clear();
     member.access_acl.reset();
     member.default_acl.reset();
     member.security_context.reset();
     read_fields(header, member);
+    member.listed.block = input_.position() / block_size - 1;
+    for (const Extension* name : {&long_name_, &long_link_}) {
+        if (name->present) member.listed.block -= name->blocks;
+    }
 
     std::optional<uint64_t> sparse_size;
     bool map_in_data = false;
@@ -154,6 +169,7 @@ void MemberBuilder::build(const Header& header, uint64_t size, Member& member) {
     forget_pending();
 
     member.kind = kind_of(member.type_flag, member.name);
+    member.format = pax ? "posix" : name_of(format);
     member.listed.volume = pax && labelled_ ? &volume_ : nullptr;
     member.listed.size = member.size = sparse_size.value_or(size);
     member.sparse = map_in_header || (pax && (map_in_data || !member.extents.empty()));

@@ -33,6 +33,7 @@ class MemberBuilder {
         bool present = false;
         bool is_whole = true;  // within its limit
         std::string text;
+        uint64_t blocks = 0;  // of a long name, with its header
 
         bool is_cut() const { return present && !is_whole; }
     };

@@ -28,11 +28,12 @@ struct NumberKeyword {
 
 struct TimeKeyword {
     std::string_view key;
-    std::optional<timespec> PaxValues::* value;  // null if it is only checked
+    std::optional<timespec> PaxValues::* value;
 };
 
-constexpr TimeKeyword time_keywords[] = {
-    {"mtime", &PaxValues::modified}, {"atime", &PaxValues::accessed}, {"ctime", nullptr}};
+constexpr TimeKeyword time_keywords[] = {{"mtime", &PaxValues::modified},
+                                         {"atime", &PaxValues::accessed},
+                                         {"ctime", &PaxValues::changed}};
 
 constexpr TextKeyword text_keywords[] = {
     {"path", &PaxValues::name, true},
@@ -179,6 +180,7 @@ void PaxValues::apply(Member& member) const {
     set(member.listed.group, group);
     set(member.modified, modified);
     set(member.accessed, accessed);
+    set(member.changed, changed);
     set(member.access_acl, access_acl);
     set(member.default_acl, default_acl);
     set(member.security_context, security_context);

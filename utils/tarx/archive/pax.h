@@ -17,7 +17,7 @@ struct PaxValues {
     Text name, sparse_name, link, user, group;
     Text access_acl, default_acl, security_context, volume_label;
     Number uid, gid, size, sparse_size, sparse_version;
-    std::optional<timespec> modified, accessed;
+    std::optional<timespec> modified, accessed, changed;
     bool has_long_name = false;  // one that is past the limit, and has been cut
 
     // Overrides what MEMBER has, except for its sizes.

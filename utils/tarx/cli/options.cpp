@@ -62,6 +62,8 @@ void Parser::add_operations() {
         set_operation(Operation::list);
         settings_.listing.verbosity++;
     });
+    options_.flag("-d,--diff,--compare", "find how the files differ from the members",
+                  [this] { set_operation(Operation::compare); });
     options_.flag("-O,--to-stdout", "extract the files' data to stdout", settings_.to_stdout);
 }
 

@@ -61,13 +61,12 @@ void add_ignored(Options& o) {
 }
 
 void add_refused(Options& o) {
-    for (const std::string_view names :
-         Names{"-c,--create", "-r,--append", "-u,--update", "-A,--catenate,--concatenate",
-               "--delete", "-d,--diff,--compare"}) {
+    for (const std::string_view names : Names{"-c,--create", "-r,--append", "-u,--update",
+                                              "-A,--catenate,--concatenate", "--delete"}) {
         o.flag(names, "", [names] {
             throw UsageError(shown(names) +
                              " is not supported: this tool only lists and extracts archives; use "
-                             "GNU tar to create, change or compare one");
+                             "GNU tar to create or change one");
         });
     }
 

@@ -56,7 +56,10 @@ Settings Parser::parse(std::span<char*> arguments) {
     settle_names();
     settle_output();
     if (settings_.extract.recursive_unlink) settings_.extract.old_files = OldFiles::unlink_first;
-    if (!has_operation_) throw UsageError("You must specify one of the '-x' or '-t' options");
+    if (!has_operation_) {
+        throw UsageError(
+            "You must specify one of the '-Acdtrux', '--delete' or '--test-label' options");
+    }
     apply_run_environment(settings_.run);
     return std::move(settings_);
 }
@@ -86,7 +89,8 @@ void Parser::read_environment() {
 
 void Parser::set_operation(Operation operation) {
     if (has_operation_ && settings_.operation != operation) {
-        throw UsageError("You may not specify both '-x' and '-t'");
+        throw UsageError(
+            "You may not specify more than one '-Acdtrux', '--delete' or  '--test-label' option");
     }
     has_operation_ = true;
     settings_.operation = operation;

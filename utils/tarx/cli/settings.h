@@ -13,7 +13,7 @@
 
 namespace ac::tarx {
 
-enum class Operation { list, extract };
+enum class Operation { list, extract, compare };
 
 struct Settings {
     Operation operation = Operation::list;

@@ -50,7 +50,7 @@ TEST(Settings, ModeIsOursUnlessChmodWouldTakeIt) {
 }
 
 TEST(Settings, WhatWeLackIsRefusedByName) {
-    for (const char* option : {"-c", "-r", "-u", "-A", "-d", "--delete"}) {
+    for (const char* option : {"-c", "-r", "-u", "-A", "--delete"}) {
         EXPECT_THAT(refusal_of({option}), StartsWith(option));
         EXPECT_THAT(refusal_of({option}), HasSubstr("only lists and extracts"));
     }

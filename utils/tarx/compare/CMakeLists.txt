@@ -1,0 +1,2 @@
+add_library(tarx_compare STATIC comparer.cpp compared_file.cpp)
+target_link_libraries(tarx_compare PUBLIC accounts tarx_archive)
