@@ -8,7 +8,8 @@ set_target_properties(anycall_headers PROPERTIES EXPORT_NAME headers)
 target_include_directories(anycall_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 
 # The programs that the anycall command carries.
-set(programs copy getpid magic readdirplus remove unpack vector_close vector_open vector_stat walk)
+set(programs copy getpid magic pack readdirplus remove unpack vector_close vector_open
+  vector_stat walk)
 set(BUILT_IN_PROGRAMS ${programs} PARENT_SCOPE)
 add_custom_target(program_hashes)
 foreach(name IN LISTS programs)

@@ -43,6 +43,7 @@ enum walk_flags {
     WALK_ONLY_TO_DIRECTORIES = 1 << 8,  // an operand that leads elsewhere is not followed after all
     WALK_INODE_ZERO = 1 << 9,           // include records whose inode number is 0
     WALK_NAMES_ONLY = 1 << 10,          // make no entries, and keep the directories open
+    WALK_NO_ATIME = 1 << 11,            // open directories with O_NOATIME
 };
 
 struct walk_request {

@@ -24,7 +24,8 @@ AC_INLINE void walk_begin_entries(const struct walk_window* window,
 AC_INLINE long walk_open(struct ac_run* run, struct walk_directory* directory, int parent_fd) {
     struct walk_window* window = (struct walk_window*)run->window;
     const char* name = &window->names[ac_index(directory->name, WALK_NAME_BYTES)];
-    const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (directory->follow ? 0 : O_NOFOLLOW);
+    const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (directory->follow ? 0 : O_NOFOLLOW) |
+                      (window->request.flags & WALK_NO_ATIME ? O_NOATIME : 0);
     const long fd = ac_openat(run, parent_fd, name, flags, 0);
     if (fd == -EINTR) return fd;
 

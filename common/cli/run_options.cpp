@@ -30,13 +30,14 @@ std::optional<ParsedOption> from_environment(const char* name) {
 
 }  // namespace
 
-void add_run_options(Options& options, RunOptions& run, bool (*is_gnu_mode)(std::string_view)) {
+void add_run_options(Options& options, RunOptions& run,
+                     const std::function<bool(std::string_view)>& take_gnu_mode) {
     options.own_options();
     options.value("--mode", "MODE",
                   "how to make the system calls: auto, anycall, uring (magicgrep only), burst, sys "
                   "or libc (default: $ANYCALL_MODE, or auto)",
-                  [&run, is_gnu_mode](const ParsedOption& given) {
-                      if (is_gnu_mode == nullptr || !is_gnu_mode(given.value)) set_mode(run, given);
+                  [&run, take_gnu_mode](const ParsedOption& given) {
+                      if (!take_gnu_mode || !take_gnu_mode(given.value)) set_mode(run, given);
                   });
     options.offer("auto anycall uring burst sys libc");
     options.value("--threads", "N",

@@ -6,9 +6,9 @@
 namespace ac {
 
 // Adds --mode, --threads and --stats, which every tool has, as own options. Where the GNU tool
-// has a --mode too, the values that IS_GNU_MODE knows are ignored.
+// has a --mode too, TAKE_GNU_MODE is offered each value first.
 void add_run_options(Options& options, RunOptions& run,
-                     bool (*is_gnu_mode)(std::string_view) = nullptr);
+                     const std::function<bool(std::string_view)>& take_gnu_mode = nullptr);
 
 // After parsing: takes what the command line left open from ANYCALL_MODE and ANYCALL_THREADS.
 void apply_run_environment(RunOptions& run);

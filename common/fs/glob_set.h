@@ -33,6 +33,7 @@ class GlobSet {
     void add_lines(std::string_view content);
 
     bool empty() const { return literals_.empty() && wildcards_.empty(); }
+    size_t size() const { return size_; }
 
     // The first pattern that matches, counted from 0 in the order of add().
     std::optional<size_t> find(std::string_view path) const;

@@ -43,7 +43,8 @@ struct WalkOptions {
     // A bit for each d_type that gets a status. Operands get one anyway, as does whatever may be a
     // directory to enter.
     uint32_t stat_types = ~0U;
-    // Any of WALK_HIDDEN, WALK_DOTS, WALK_LINK_TARGET, WALK_TARGET_MODE and WALK_ATTRIBUTES.
+    // Any of WALK_HIDDEN, WALK_DOTS, WALK_LINK_TARGET, WALK_TARGET_MODE, WALK_ATTRIBUTES and
+    // WALK_NO_ATIME.
     uint32_t flags = WALK_HIDDEN;
     Follow follow = Follow::never;
     Order order = Order::fts;

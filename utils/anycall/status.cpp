@@ -5,6 +5,7 @@
 
 #include "bpf/copy.h"
 #include "bpf/magic.h"
+#include "bpf/pack.h"
 #include "bpf/unpack.h"
 #include "bpf/walk.h"
 #include "common/fs/accounts.h"
@@ -93,7 +94,8 @@ std::string status_text() {
     text += "findx: as du-ac, but a small search stays in burst\n";
     text += tool_text("rmx", {.program = &remove_program}, trouble);
     text += tool_text("cpx", {.program = &copy_program}, trouble);
-    return text + tool_text("tarx", {.program = &unpack_program}, trouble);
+    text += tool_text("tarx", {.program = &unpack_program}, trouble);
+    return text + tool_text("tarx -c", {.program = &pack_program}, trouble);
 }
 
 std::string stats_text() {

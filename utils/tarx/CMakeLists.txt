@@ -1,11 +1,15 @@
 add_subdirectory(archive)
 add_subdirectory(cli)
 add_subdirectory(compare)
+add_subdirectory(create)
 add_subdirectory(decode)
+add_subdirectory(encode)
 add_subdirectory(extract)
 add_subdirectory(select)
 
 add_executable(tarx archive_file.cpp console.cpp interrupts.cpp main.cpp progress.cpp run.cpp
   stream.cpp to_stdout.cpp)
 target_link_libraries(tarx PRIVATE tarx_cli tarx_compare tarx_decode tarx_extract tarx_select)
+target_sources(tarx PRIVATE creation.cpp)
+target_link_libraries(tarx PRIVATE tarx_create)
 anycall_tool(tarx)

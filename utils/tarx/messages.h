@@ -9,18 +9,27 @@
 
 namespace ac::tarx {
 
-// The keywords of --warning that concern reading.
+// The keywords of --warning that we have.
 enum class Warning {
     alone_zero_block,
+    cachedir,
     contiguous_cast,
     existing_file,
+    failed_read,
+    file_changed,
+    file_ignored,
+    file_removed,
+    file_shrank,
+    file_unchanged,
     filename_with_nuls,
+    ignore_archive,
     ignore_newer,
     record_size,
     timestamp,
     unknown_cast,
     unknown_keyword,
     xattr_write,
+    xdev,
     count,
 };
 

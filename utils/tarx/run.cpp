@@ -5,6 +5,7 @@
 #include "common/fs/ops/backends.h"
 #include "utils/tarx/compare/comparer.h"
 #include "utils/tarx/console.h"
+#include "utils/tarx/creation.h"
 #include "utils/tarx/extract/extractor.h"
 #include "utils/tarx/interrupts.h"
 #include "utils/tarx/progress.h"
@@ -252,6 +253,7 @@ void Pass::report() {
 }  // namespace
 
 int run(const Settings& settings) {
+    if (settings.operation == Operation::create) return create_archive(settings);
     RunOptions options = settings.run;
     options.may_be_small = !writes_files(settings);
     Engine engine(options, {&fs::unpack_backends});

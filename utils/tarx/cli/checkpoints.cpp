@@ -38,7 +38,7 @@ CheckpointAction parse_checkpoint_action(std::string_view text) {
     using enum CheckpointAction::Type;
     if (text == "." || text == "dot") return {dot, ""};
     if (text == "totals") return {totals, ""};
-    if (text == "echo") return {echo, "Read checkpoint %u"};
+    if (text == "echo") return {announce, ""};
     if (text.starts_with("echo=")) return {echo, echo_text(text.substr(5))};
     for (const std::string_view lacking : {"bell", "exec=", "sleep=", "ttyout=", "wait="}) {
         if (!text.starts_with(lacking)) continue;
@@ -73,6 +73,10 @@ void Checkpoints::act() {
     for (const CheckpointAction& action : settings_.actions) {
         switch (action.type) {
             case CheckpointAction::Type::dot: messages_.say(Messages::Type::listing, "."); break;
+            case CheckpointAction::Type::announce:
+                messages_.notice(
+                    expand(settings_.writes ? "Write checkpoint %u" : "Read checkpoint %u"));
+                break;
             case CheckpointAction::Type::echo: messages_.notice(expand(action.text)); break;
             case CheckpointAction::Type::totals: say_totals(due_); break;
         }
@@ -89,9 +93,9 @@ std::string Checkpoints::expand(std::string_view text) const {
         }
         switch (text[++at]) {
             case 'u': out += std::to_string(number_); break;
-            case 's': out += "read"; break;
+            case 's': out += settings_.writes ? "write" : "read"; break;
             case 'd': out += std::to_string(rounded(seconds())); break;
-            case 'T': out += "R: " + amount(due_); break;
+            case 'T': out += (settings_.writes ? "W: " : "R: ") + amount(due_); break;
             default: out += text.substr(at - 1, 2);
         }
     }
@@ -109,7 +113,8 @@ std::string Checkpoints::amount(uint64_t bytes) const {
 }
 
 void Checkpoints::say_totals(uint64_t bytes) {
-    messages_.say(Messages::Type::raw, "Total bytes read: " + amount(bytes) + "\n");
+    const char* label = settings_.writes ? "Total bytes written: " : "Total bytes read: ";
+    messages_.say(Messages::Type::raw, label + amount(bytes) + "\n");
 }
 
 void Checkpoints::finish(uint64_t position, bool totals) {

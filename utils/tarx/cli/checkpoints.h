@@ -10,7 +10,7 @@
 namespace ac::tarx {
 
 struct CheckpointAction {
-    enum class Type { dot, echo, totals };
+    enum class Type { dot, announce, echo, totals };
     Type type;
     std::string text;  // to echo
 };
@@ -21,6 +21,7 @@ CheckpointAction parse_checkpoint_action(std::string_view text);
 struct CheckpointSettings {
     uint64_t interval = 0;  // in records; 0 for no checkpoints
     std::vector<CheckpointAction> actions;
+    bool writes = false;  // or else the archive is read
 };
 
 class Checkpoints {

@@ -47,15 +47,19 @@ Parser::Parser() : options_(tarx_about) {
     add_overwrite_options();
     add_attribute_options();
     add_output_options();
+    create_options_.add_to(options_);
     add_other_options(options_);
 
     options_.own_options();
     options_.flag("--progress", "show a bar with bytes, rate and time left on stderr",
                   settings_.progress);
-    add_run_options(options_, settings_.run, is_chmod_mode);
+    add_run_options(options_, settings_.run,
+                    [this](std::string_view text) { return create_options_.take_mode(text); });
 }
 
 void Parser::add_operations() {
+    options_.flag("-c,--create", "create an archive of the named files",
+                  [this] { set_operation(Operation::create); });
     options_.flag("-x,--extract,--get", "extract the members",
                   [this] { set_operation(Operation::extract); });
     options_.flag("-t,--list", "list the members", [this] {
@@ -77,7 +81,7 @@ void Parser::add_input_options() {
         };
     };
 
-    o.value("-f,--file", "ARCHIVE", "read ARCHIVE (default: $TAPE, or stdin, which is -)",
+    o.value("-f,--file", "ARCHIVE", "use ARCHIVE (default: $TAPE, or -, which is stdin or stdout)",
             [this](const ParsedOption& given) {
                 settings_.archive = given.value;
                 archives_++;
@@ -92,7 +96,7 @@ void Parser::add_input_options() {
     o.flag("--lzma", "with lzma", compressed("lzma"));
     o.flag("--lzop", "with lzop", compressed("lzop"));
     o.flag("-Z,--compress,--uncompress", "with compress", compressed("compress"));
-    o.value("-I,--use-compress-program", "COMMAND", "pass the archive through COMMAND -d",
+    o.value("-I,--use-compress-program", "COMMAND", "pass the archive through COMMAND, or COMMAND -d",
             [this](const ParsedOption& given) {
                 set_compression(given.value);
                 settings_.filter = given.value;
@@ -156,7 +160,7 @@ void Parser::add_overwrite_options() {
            "keep existing symbolic links to directories, and write wherever they lead, even "
            "outside the target",
            e.keep_directory_symlink);
-    o.flag("-h,--dereference", "follow existing symbolic links inside the target", e.dereference);
+    o.flag("-h,--dereference", "store what links lead to; with -x, follow those inside the target", e.dereference);
 }
 
 void Parser::add_attribute_options() {
@@ -173,19 +177,23 @@ void Parser::add_attribute_options() {
            "ignore the umask (the default for root)", e.same_permissions);
     o.flag("--no-same-permissions", "apply the umask", setting(e.same_permissions, false));
     o.flag("--same-owner", "restore owners (the default for root)", e.same_owner);
-    o.flag("-o,--no-same-owner", "extract files as yourself", setting(e.same_owner, false));
+    o.flag("--no-same-owner", "extract files as yourself", setting(e.same_owner, false));
+    o.flag("-o", "the same; with -c, -H v7", [this] {
+        settings_.extract.same_owner = false;
+        has_letter_o_ = true;
+    });
     o.flag("--numeric-owner", "go by user and group numbers, not names", e.numeric_owner);
     o.flag("--delay-directory-restore,--no-delay-directory-restore",
            "ignored: directories get their modes and times right in any order", [] {});
-    o.flag("--xattrs", "restore extended attributes", e.xattrs);
+    o.flag("--xattrs", "store or restore extended attributes", e.xattrs);
     o.flag("--no-xattrs", "undo that", setting(e.xattrs, false));
-    o.value("--xattrs-include", "PATTERN", "restore the attributes that match (default: user.*)",
+    o.value("--xattrs-include", "PATTERN", "take the attributes that match (default: all, or with -x user.*)",
             xattr_pattern(e.xattrs_include));
     o.value("--xattrs-exclude", "PATTERN", "leave out the attributes that match",
             xattr_pattern(e.xattrs_exclude));
-    o.flag("--acls", "restore POSIX ACLs", e.acls);
+    o.flag("--acls", "store or restore POSIX ACLs", e.acls);
     o.flag("--no-acls", "undo that", setting(e.acls, false));
-    o.flag("--selinux", "restore SELinux contexts", e.selinux);
+    o.flag("--selinux", "store or restore SELinux contexts", e.selinux);
     o.flag("--no-selinux", "undo that", setting(e.selinux, false));
 }
 
@@ -219,7 +227,7 @@ void Parser::add_output_options() {
             [&s](const ParsedOption& given) {
                 s.checkpoints.actions.push_back(parse_checkpoint_action(given.value));
             });
-    o.optional_value("--totals", "", "end with the bytes read and the rate",
+    o.optional_value("--totals", "", "end with the bytes read or written, and the rate",
                      [&s](const ParsedOption& given) {
                          if (given.value) throw UsageError("--totals=SIGNAL is not supported");
                          s.totals = true;

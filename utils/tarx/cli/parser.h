@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/cli/options.h"
+#include "utils/tarx/cli/create_options.h"
 #include "utils/tarx/cli/settings.h"
 
 namespace ac::tarx {
@@ -37,9 +38,12 @@ class Parser {
     void settle_archive();
     void settle_names();
     void settle_output();
+    void settle_creation();
 
     Options options_;
     Settings settings_;
+    CreateOptions create_options_{settings_};
+    bool has_letter_o_ = false;
     bool in_environment_ = false;
     bool has_operation_ = false;
     unsigned archives_ = 0;

@@ -60,6 +60,7 @@ Settings Parser::parse(std::span<char*> arguments) {
         throw UsageError(
             "You must specify one of the '-Acdtrux', '--delete' or '--test-label' options");
     }
+    settle_creation();
     apply_run_environment(settings_.run);
     return std::move(settings_);
 }
@@ -141,7 +142,8 @@ void Parser::settle_names() {
     if (settings_.selection.occurrence != 0 && std::ranges::none_of(arguments, names_members)) {
         throw UsageError("--occurrence is meaningless without a file list");
     }
-    for (const auto& [type, value, on] : arguments) {
+    for (const auto& [type, value, on, option] : arguments) {
+        if (settings_.operation == Operation::create) break;
         if (settings_.archive != "-" || value != "-") continue;
         const bool names = type == NameArgument::Type::files_from;
         if (!names && type != NameArgument::Type::exclude_from) continue;
@@ -170,9 +172,18 @@ void Parser::settle_output() {
     listing.acls = settings_.extract.acls;
     listing.selinux = settings_.extract.selinux;
 
-    auto& [interval, actions] = settings_.checkpoints;
+    auto& [interval, actions, writes] = settings_.checkpoints;
     if (interval != 0 && actions.empty()) actions.push_back(parse_checkpoint_action("echo"));
     if (interval == 0 && !actions.empty()) interval = default_checkpoint_interval;
+}
+
+void Parser::settle_creation() {
+    if (settings_.operation != Operation::create) return create_options_.refuse_unless_creating();
+    if (std::ranges::none_of(settings_.selection.arguments, names_members)) {
+        throw UsageError("Cowardly refusing to create an empty archive");
+    }
+    if (has_letter_o_) create_options_.choose_v7();
+    create_options_.settle(compression_.name);
 }
 
 Settings parse_settings(std::span<char*> arguments) { return Parser().parse(arguments); }

@@ -7,13 +7,14 @@
 #include "utils/tarx/archive/listing.h"
 #include "utils/tarx/archive/reader.h"
 #include "utils/tarx/cli/checkpoints.h"
+#include "utils/tarx/create/settings.h"
 #include "utils/tarx/extract/settings.h"
 #include "utils/tarx/select/renamer.h"
 #include "utils/tarx/select/selection.h"
 
 namespace ac::tarx {
 
-enum class Operation { list, extract, compare };
+enum class Operation { list, extract, compare, create };
 
 struct Settings {
     Operation operation = Operation::list;
@@ -32,6 +33,7 @@ struct Settings {
     SelectionSettings selection;
     RenameSettings rename;
     ExtractSettings extract;
+    CreateSettings create;
     CheckpointSettings checkpoints;
     RunOptions run;
 };

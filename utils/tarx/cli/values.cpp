@@ -26,15 +26,15 @@ constexpr Choice<Warning> warning_keywords[] = {
     {"all", all_warnings},
     {"alone-zero-block", Warning::alone_zero_block},
     {"bad-dumpdir", unused(1)},
-    {"cachedir", unused(2)},
+    {"cachedir", Warning::cachedir},
     {"contiguous-cast", Warning::contiguous_cast},
-    {"file-changed", unused(3)},
-    {"file-ignored", unused(4)},
-    {"file-removed", unused(5)},
-    {"file-shrank", unused(6)},
-    {"file-unchanged", unused(7)},
+    {"file-changed", Warning::file_changed},
+    {"file-ignored", Warning::file_ignored},
+    {"file-removed", Warning::file_removed},
+    {"file-shrank", Warning::file_shrank},
+    {"file-unchanged", Warning::file_unchanged},
     {"filename-with-nuls", Warning::filename_with_nuls},
-    {"ignore-archive", unused(8)},
+    {"ignore-archive", Warning::ignore_archive},
     {"ignore-newer", Warning::ignore_newer},
     {"new-directory", unused(9)},
     {"rename-directory", unused(10)},
@@ -42,12 +42,12 @@ constexpr Choice<Warning> warning_keywords[] = {
     {"timestamp", Warning::timestamp},
     {"unknown-cast", Warning::unknown_cast},
     {"unknown-keyword", Warning::unknown_keyword},
-    {"xdev", unused(12)},
+    {"xdev", Warning::xdev},
     {"decompress-program", unused(13)},
     {"existing-file", Warning::existing_file},
     {"xattr-write", Warning::xattr_write},
     {"record-size", Warning::record_size},
-    {"failed-read", unused(14)},
+    {"failed-read", Warning::failed_read},
 };
 
 // In the order of QuotingStyle.
@@ -77,26 +77,6 @@ std::optional<uint64_t> take_decimal(std::string_view& text) {
 std::optional<uint64_t> decimal(std::string_view text) {
     const std::optional<uint64_t> number = take_decimal(text);
     return text.empty() ? number : std::nullopt;
-}
-
-bool is_octal_mode(std::string_view text) {
-    unsigned mode = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), mode, 8);
-    return error == std::errc() && end == text.end() && mode <= 07777;
-}
-
-// Such as "ug+rw-x", "g=u" and "=644".
-bool is_chmod_clause(std::string_view text) {
-    const size_t who = text.find_first_not_of("ugoa");
-    if (who == npos) return false;
-    for (text.remove_prefix(who); !text.empty();) {
-        if (text.find_first_of("+-=") != 0) return false;
-        text.remove_prefix(1);
-        if (who == 0 && is_octal_mode(text)) return true;
-        const size_t size = text.find_first_of("ugo") == 0 ? 1 : text.find_first_not_of("rwxXst");
-        text.remove_prefix(std::min(size, text.size()));
-    }
-    return true;
 }
 
 }  // namespace
@@ -173,10 +153,6 @@ void apply_warning(Warnings& warnings, std::string_view keyword) {
     if (*chosen.value == all_warnings) named = ~verbose_warnings();
     if (*chosen.value < Warning::count) named.set(static_cast<size_t>(*chosen.value));
     warnings = on ? warnings | named : warnings & ~named;
-}
-
-bool is_chmod_mode(std::string_view text) {
-    return is_octal_mode(text) || std::ranges::all_of(split_at_commas(text), is_chmod_clause);
 }
 
 bool is_remote(std::string_view archive) {

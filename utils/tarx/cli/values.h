@@ -20,8 +20,6 @@ QuotingStyle parse_quoting_style(std::string_view text);
 Warnings verbose_warnings();
 void apply_warning(Warnings& warnings, std::string_view keyword);
 
-// Whether chmod would take it.
-bool is_chmod_mode(std::string_view text);
 // Whether GNU would look for the archive on another host.
 bool is_remote(std::string_view archive);
 // For --one-top-level: "a" for "dir/a.tar.gz".

@@ -69,6 +69,11 @@ void NameReader::apply(const NameArgument& argument, const std::string& origin) 
                 list_.excluded.add(text, {.recursive = false, .wildcards = true});
             }
             return;
+        case tag:
+        case tag_under:
+        case tag_all:
+        case ignore_file:
+        case vcs_ignores: return list_.directory_options.push_back(argument);
         default: return set_switch(argument.type, argument.on);
     }
 }
@@ -94,7 +99,8 @@ std::string NameReader::plain(std::string_view text, bool verbatim) const {
 }
 
 void NameReader::add_name(std::string_view text, bool verbatim) {
-    list_.names.push_back({plain(text, verbatim), for_names_, list_.directories.size()});
+    list_.names.push_back({plain(text, verbatim), for_names_, list_.directories.size(),
+                           list_.excluded.size(), list_.directory_options.size()});
 }
 
 void NameReader::exclude_from(const std::string& file) {
@@ -176,6 +182,21 @@ void NameReader::apply_line(std::string_view line, const std::string& file, size
 
 NameList read_name_list(std::span<const NameArgument> arguments, Messages& messages) {
     return NameReader(messages).read(arguments);
+}
+
+void report_trailing_options(std::span<const NameArgument> arguments, Messages& messages) {
+    const auto last = std::find_if(arguments.rbegin(), arguments.rend(), [](const auto& one) {
+        return one.type == NameArgument::Type::name || one.type == NameArgument::Type::files_from;
+    });
+    if (last == arguments.rbegin()) return;
+    messages.error(
+        "The following options were used after any non-optional arguments in archive create or "
+        "update mode.  These options are positional and affect only arguments that follow them.  "
+        "Please, rearrange them properly.");
+    for (const NameArgument& one : std::span(last.base(), arguments.end())) {
+        messages.error(one.option + (one.value.empty() ? "" : " " + quote_value(one.value)) +
+                       " has no effect");
+    }
 }
 
 }  // namespace ac::tarx

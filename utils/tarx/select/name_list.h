@@ -13,17 +13,24 @@ struct NameList {
     struct Name {
         std::string text;
         fs::MatchRules rules;
-        size_t directories;  // how many came before it
+        // How many of each came before it.
+        size_t directories;
+        size_t excludes;
+        size_t directory_options;
     };
 
     std::vector<Name> names;
     std::vector<std::string> directories;
     fs::GlobSet excluded;
+    std::vector<NameArgument> directory_options;  // tags and ignore files
     bool wildcards_chosen = false;  // by --wildcards or --no-wildcards
 };
 
 // Throws Error if a file cannot be read.
 NameList read_name_list(std::span<const NameArgument> arguments, Messages& messages);
+
+// For -c, where an option after the last name bears on nothing: that is an error.
+void report_trailing_options(std::span<const NameArgument> arguments, Messages& messages);
 
 // NAME without slashes at its end, though "/" stays.
 inline std::string_view without_final_slashes(std::string_view name) {

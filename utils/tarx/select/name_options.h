@@ -19,6 +19,12 @@ struct NameArgument {
         exclude_from,
         exclude_vcs,
         exclude_backups,
+        // For -c. A tag without a value is that of a cache.
+        tag,
+        tag_under,
+        tag_all,
+        ignore_file,
+        vcs_ignores,
         // Switches, which `on` sets.
         anchored,
         ignore_case,
@@ -33,6 +39,7 @@ struct NameArgument {
     Type type;
     std::string value;
     bool on = true;
+    std::string option;  // as it is spelled in messages
 };
 
 // Makes OPTIONS append these options, and the operands, to ARGUMENTS.

@@ -80,16 +80,21 @@ void Renamer::rename(Member& member) {
 
 void Renamer::rename(std::string& name, Subject& subject) {
     settings_.transform.apply(name, subject.scope);
-    if (name.empty()) {
-        messages_.notice(std::string("Substituting `.' for empty ").append(subject.noun));
-    }
-    if (!settings_.absolute_names) drop_unsafe_start(name, subject);
-    if (name.empty()) name = ".";
+    make_safe(name, subject.scope);
 
     if (settings_.strip_components == 0) return;
     name.erase(0, components_size(name, settings_.strip_components));
     // GNU makes "/b" of "a//b", and so writes outside the target.
     if (!settings_.absolute_names) name.erase(0, after_slashes(name, 0));
+}
+
+void Renamer::make_safe(std::string& name, Transform::Scope scope) {
+    Subject& subject = scope == Transform::member_name ? names_ : targets_;
+    if (name.empty()) {
+        messages_.notice(std::string("Substituting `.' for empty ").append(subject.noun));
+    }
+    if (!settings_.absolute_names) drop_unsafe_start(name, subject);
+    if (name.empty()) name = ".";
 }
 
 void Renamer::drop_unsafe_start(std::string& name, Subject& subject) {

@@ -26,6 +26,8 @@ class Renamer {
     // --strip-components, to the name and the link; then --one-top-level, to the name alone. An
     // empty name means that nothing is left of it. Any other keeps one of its final slashes.
     void rename(Member& member);
+    // Only drops an unsafe start, from a member name or a hard link target.
+    void make_safe(std::string& name, Transform::Scope scope);
 
   private:
     // Member names, or hard link targets.

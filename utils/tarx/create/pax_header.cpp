@@ -1,0 +1,97 @@
+#include "utils/tarx/create/pax_header.h"
+
+#include <fmt/core.h>
+#include <iconv.h>
+#include <langinfo.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/fs/glob.h"
+#include "common/fs/path.h"
+#include "utils/tarx/select/name_list.h"
+
+namespace ac::tarx {
+namespace {
+
+std::string in_utf8(std::string text) {
+    static const iconv_t converter = iconv_open("UTF-8", nl_langinfo(CODESET));
+    if (reinterpret_cast<intptr_t>(converter) == -1) return text;
+    std::string converted(4 * text.size(), '\0');
+    char* in = text.data();
+    char* out = converted.data();
+    size_t in_left = text.size();
+    size_t out_left = converted.size();
+    if (iconv(converter, &in, &in_left, &out, &out_left) != 0) return text;
+    converted.resize(converted.size() - out_left);
+    return converted;
+}
+
+}  // namespace
+
+void PaxRecords::append(std::string_view keyword, std::string_view value) {
+    // The length counts its own digits.
+    const size_t rest = keyword.size() + value.size() + 3;
+    const size_t length = rest + std::to_string(rest + std::to_string(rest).size()).size();
+    text_.append(std::to_string(length)).append(" ").append(keyword).append("=").append(value);
+    text_ += '\n';
+}
+
+void PaxRecords::add(std::string_view keyword, std::string_view value) {
+    const auto deletes = [&](const auto& one) { return fs::glob_matches(one.c_str(), keyword); };
+    if (std::ranges::none_of(options_.deleted, deletes) &&
+        std::ranges::count(options_.forced, keyword, &PaxOptions::Record::keyword) == 0) {
+        append(keyword, value);
+    }
+}
+
+void PaxRecords::add_number(std::string_view keyword, uint64_t value) {
+    add(keyword, std::to_string(value));
+}
+
+void PaxRecords::add_time(std::string_view keyword, timespec time) {
+    if (time.tv_nsec == 0) return add(keyword, std::to_string(time.tv_sec));
+    const std::string text =
+        time.tv_sec < 0
+            ? fmt::format("-{}.{:09}", -(time.tv_sec + 1), 1'000'000'000 - time.tv_nsec)
+            : fmt::format("{}.{:09}", time.tv_sec, time.tv_nsec);
+    add(keyword, std::string_view(text).substr(0, text.find_last_not_of('0') + 1));
+}
+
+void PaxRecords::add_text(std::string_view keyword, const std::string& text) {
+    add(keyword, in_utf8(text));
+}
+
+void PaxRecords::add_attribute(std::string_view name, std::string_view value) {
+    std::string keyword = "SCHILY.xattr.";
+    for (const char c : name) keyword += c == '=' ? "%3D" : c == '%' ? "%25" : std::string{c};
+    add(keyword, value);
+}
+
+void PaxRecords::add_all(const std::vector<PaxOptions::Record>& records) {
+    for (const auto& [keyword, value] : records) append(keyword, value);
+}
+
+std::string header_name(std::string_view format, std::string_view path) {
+    const std::string_view file = fs::last_component(path);
+    const std::string_view directory =
+        without_final_slashes(path.substr(0, file.begin() - path.begin()));
+    std::string name;
+    for (size_t at = 0; at < format.size(); at++) {
+        if (format[at] != '%' || at + 1 == format.size()) {
+            name += format[at];
+            continue;
+        }
+        switch (format[++at]) {
+            case 'd': name += directory.empty() ? "." : directory; break;
+            case 'f': name += file; break;
+            case 'n': name += '1'; break;
+            case 'p': name += std::to_string(getpid()); break;
+            case '%': name += '%'; break;
+            default: name += format.substr(at - 1, 2);
+        }
+    }
+    return std::string(without_final_slashes(name));
+}
+
+}  // namespace ac::tarx
