@@ -4,3 +4,6 @@ anycall_test(tarx_test HOST VM TOOLS tarx LIBRARIES test_fuse
           compare_test.cpp)
 anycall_test(tarx_kernel_test VM TOOLS tarx LIBRARIES system_call_count
   SOURCES fixture.cpp kernel_test.cpp)
+anycall_test(tarx_create_test HOST VM TOOLS tarx LIBRARIES test_fuse
+  SOURCES create_comparison_test.cpp create_compression_test.cpp create_failure_test.cpp
+          create_test.cpp fixture.cpp)

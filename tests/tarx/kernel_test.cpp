@@ -31,6 +31,17 @@ TEST_P(InKernel, FiveThousandFilesTakeFewSystemCalls) {
     std::cout << count.total << " system calls\n";
 }
 
+TEST_P(InKernel, FiveThousandFilesAreArchivedInFewSystemCalls) {
+    for (int file = 0; file < 5000; file++) {
+        dir.file(fmt::format("d/{}/{}", file / 50, file), noise(700, file));
+    }
+    const SystemCallCount count = count_system_calls(command({"-cf", "a.tar", "--threads=1", "d"}));
+    EXPECT_EQ(count.result, Result());
+    EXPECT_LE(count.total, 600) << fmt::format("{}", count.by_name);
+    EXPECT_EQ(shell("tar -c d | cmp - a.tar"), Result());
+    std::cout << count.total << " system calls\n";
+}
+
 TEST_P(InKernel, AutoTakesTheModule) {
     const Result result = extract(TarBuilder().file("f", "x").finish(), {"--mode=auto", "--stats"});
     EXPECT_THAT(result.err, HasSubstr("mode=anycall"));

@@ -50,9 +50,9 @@ TEST(Settings, ModeIsOursUnlessChmodWouldTakeIt) {
 }
 
 TEST(Settings, WhatWeLackIsRefusedByName) {
-    for (const char* option : {"-c", "-r", "-u", "-A", "--delete"}) {
+    for (const char* option : {"-r", "-u", "-A", "--delete"}) {
         EXPECT_THAT(refusal_of({option}), StartsWith(option));
-        EXPECT_THAT(refusal_of({option}), HasSubstr("only lists and extracts"));
+        EXPECT_THAT(refusal_of({option}), HasSubstr("changes no archive"));
     }
     EXPECT_EQ(refusal_of({"-x", "--listed=f"}), "-g (--listed-incremental) is not supported");
     EXPECT_THAT(refusal_of({"-x", "--checkpoint-action=exec=true"}),

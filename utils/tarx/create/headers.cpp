@@ -227,7 +227,7 @@ std::string HeaderWriter::add_pax_sparse_records(const NewMember& member, std::s
         records_.add("GNU.sparse.map", list.substr(1));
     }
     // GNU has its process id here, so that no two of its archives are the same.
-    return header_name("%d/GNUSparseFile.0/%f", member.source);
+    return header_name("%d/GNUSparseFile.1/%f", member.source);
 }
 
 void HeaderWriter::append_with_gnu_map(Block& block, const Member& member) {
