@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/expect.sh
 . "$(dirname "$0")/expect.sh"
-expect "$(realpath "$1"/bin/{cpx,du-ac,findx,lsx,rmx})" realpath -e "$1"/links/{cp,du,find,ls,rm}
+expect "$(realpath "$1"/bin/{cpx,du-ac,findx,lsx,rmx,tarx})" realpath -e "$1"/links/{cp,du,find,ls,rm,tar}
 place=$(mktemp -d)
 trap 'rm -rf "$place"' EXIT
 DESTDIR=$place/staged cmake --install "$1" --prefix '/any prefix' >/dev/null

@@ -34,7 +34,7 @@ check_contents() {
       grep -q version "$prefix/share/$needs" || fail "the archive lacks $needs"
     done
   done
-  expect "$(realpath "$prefix"/bin/{cpx,du-ac,findx,lsx,rmx})" realpath -e "$prefix"/libexec/anycall/{cp,du,find,ls,rm}
+  expect "$(realpath "$prefix"/bin/{cpx,du-ac,findx,lsx,rmx,tarx})" realpath -e "$prefix"/libexec/anycall/{cp,du,find,ls,rm,tar}
   diff -r "$project/kernel" "$prefix"/src/anycall-*
 }
 

@@ -5,7 +5,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <cerrno>
+#include <utility>
 
 namespace ac {
 namespace {
@@ -67,6 +69,19 @@ std::string value_text(const Option& option) {
     if (name.empty()) return "";
     if (option.argument == ArgKind::optional_value) return "[=" + name + "]";
     return (option.names.find("--") == std::string_view::npos ? " " : "=") + name;
+}
+
+std::string usage_text(const std::vector<Option>& options) {
+    std::string text;
+    std::string line = std::string("Usage: ") + program_invocation_short_name;
+    for (const Option& option : options) {
+        if (option.help.empty()) continue;
+        std::string item = " [" + std::string(option.names) + value_text(option) + "]";
+        std::ranges::replace(item, ',', '|');
+        if (line.size() + item.size() > line_width) text += std::exchange(line, "      ") + "\n";
+        line += item;
+    }
+    return text + line + "\n";
 }
 
 std::string help_text(const About& about, const std::vector<Option>& options) {

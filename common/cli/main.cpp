@@ -15,16 +15,20 @@ namespace ac {
 namespace {
 
 int status_on_failure = 1;
+bool has_usage_option = false;
 
 }  // namespace
+
+void mention_usage_option() { has_usage_option = true; }
 
 void report_exception() {
     try {
         throw;
     } catch (const UsageError& error) {
         if (*error.what() != '\0') warn(error.what());
-        write_all(STDERR_FILENO, std::string("Try '") + program_invocation_name +
-                                     " --help' for more information.\n");
+        const std::string name = program_invocation_name;
+        const std::string usage = has_usage_option ? " or '" + name + " --usage'" : "";
+        write_all(STDERR_FILENO, "Try '" + name + " --help'" + usage + " for more information.\n");
     } catch (const std::bad_alloc&) {
         warn("memory exhausted");
     } catch (const std::exception& error) {

@@ -8,6 +8,9 @@ namespace ac {
 // Sets up the process and runs BODY. An exception becomes a diagnostic and FAILURE_STATUS.
 int run_main(int argc, char** argv, int failure_status, int (*body)(std::span<char*>));
 
+// Makes the hint after a usage error name --usage beside --help.
+void mention_usage_option();
+
 // Prints the diagnostic for the exception that is being handled.
 void report_exception();
 

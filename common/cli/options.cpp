@@ -122,10 +122,13 @@ bool Options::takes_value(char letter) const {
     });
 }
 
+void Options::answer_with_help() const { answer(help_text(*about_, options_)); }
+void Options::answer_with_usage() const { answer(usage_text(options_)); }
+
 void Options::add_help_and_version() {
     own_ = false;
     has_help_ = true;
-    flag("--help", "print this help and exit", [this] { answer(help_text(*about_, options_)); });
+    flag("--help", "print this help and exit", [this] { answer_with_help(); });
     flag("--version", "print the version and exit",
          [this] { answer(std::string(about_->name) + " " ANYCALL_VERSION "\n"); });
     own_ = true;
@@ -150,6 +153,9 @@ std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
     opterr = about_ ? 1 : 0;
     const GetoptTables tables(options_, !take_ && getenv("POSIXLY_CORRECT") != nullptr);
     const int count = static_cast<int>(arguments.size());
+    // getopt reports that option as it does an error.
+    const bool takes_question_mark =
+        std::string_view(tables.letters()).find('?') != std::string_view::npos;
     std::vector<std::string_view> operands;
     const auto take = [&](std::string_view operand) {
         take_ ? take_(operand) : operands.push_back(operand);
@@ -163,7 +169,8 @@ std::vector<std::string_view> Options::parse(std::span<char*> arguments) {
         if (code == -1) break;
         if (code == operand_code) {
             take(optarg);
-        } else if (code == '?') {
+        } else if (code == '?' &&
+                   !(takes_question_mark && arguments[next] == std::string_view("-?"))) {
             refuse("");
         } else {
             const std::string name = code >= first_long_code

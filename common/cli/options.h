@@ -84,6 +84,10 @@ class Options {
     // its turn, and not to the caller of parse().
     void operands_in_order(std::function<void(std::string_view)> take) { take_ = std::move(take); }
 
+    // For a tool with more ways to ask for help. Both throw EarlyExit.
+    [[noreturn]] void answer_with_help() const;
+    [[noreturn]] void answer_with_usage() const;
+
     bool takes_value(char letter) const;
 
     // Applies the options and returns the operands. Throws UsageError or EarlyExit.

@@ -188,10 +188,6 @@ TEST_P(Comparison, OnMixesOfOptionsThatSelectRenameAndList) {
         const size_t named = random.below(3);
         for (size_t count = 0; count < named; count++)
             trial.arguments.push_back(random.pick(members));
-        // With both, GNU puts a directory's slash outside the quotes.
-        if (std::ranges::count(trial.arguments, "--show-transformed-names") > 0) {
-            std::erase(trial.arguments, "--quoting-style=c");
-        }
         // GNU loses count of occurrences when it strips.
         const bool strips = std::ranges::any_of(
             trial.arguments, [](const std::string& word) { return word.starts_with("--strip"); });

@@ -8,7 +8,7 @@ add_subdirectory(extract)
 add_subdirectory(select)
 
 add_executable(tarx archive_file.cpp console.cpp interrupts.cpp main.cpp progress.cpp run.cpp
-  stream.cpp to_stdout.cpp)
+  next_tar.cpp stream.cpp to_command.cpp to_stdout.cpp)
 target_link_libraries(tarx PRIVATE tarx_cli tarx_compare tarx_decode tarx_extract tarx_select)
 target_sources(tarx PRIVATE creation.cpp)
 target_link_libraries(tarx PRIVATE tarx_create)

@@ -10,6 +10,7 @@
 #include "utils/tarx/interrupts.h"
 #include "utils/tarx/progress.h"
 #include "utils/tarx/stream.h"
+#include "utils/tarx/to_command.h"
 #include "utils/tarx/to_stdout.h"
 
 namespace ac::tarx {
@@ -26,7 +27,7 @@ bool has_dot_dot(std::string_view name) {
 }
 
 bool writes_files(const Settings& settings) {
-    return settings.operation == Operation::extract && !settings.to_stdout;
+    return settings.operation == Operation::extract && !settings.to_stdout && !settings.to_command;
 }
 
 // One pass over the archive.
@@ -46,7 +47,7 @@ class Pass {
   private:
     Messages& choose_messages(Engine& engine);
     void handle(Member& member);
-    void list(const Member& member, std::string_view name);
+    void list(Member& member);
     void warn_of_type(const Member& member);
     void extract(const Member& member);
     void compare(const Member& member, size_t steps);
@@ -138,7 +139,11 @@ void Pass::read_all() {
         if (member == nullptr) break;
         members_++;
         tick();
+        const uint64_t data = stream_.input().position();
         handle(*member);
+        if (stream_.input().file() && stream_.input().position() == data) {
+            checkpoints_.seek_over(data, member->stored);
+        }
     }
     stream_.finish(messages_);
 }
@@ -166,7 +171,7 @@ void Pass::handle(Member& member) {
     if (extracts && is_stripped_away) return;
     if (is_stripped_away && stored_name_.ends_with('/')) member.name += '/';
     drop_unwanted_attributes(member, settings_.extract);
-    list(member, settings_.show_transformed_names ? member.name : stored_name_);
+    list(member);
     if (is_stripped_away) member.name.clear();
     while (member.kind == Kind::directory && has_trailing_slash(member.name))
         member.name.pop_back();
@@ -174,17 +179,22 @@ void Pass::handle(Member& member) {
     if (comparer_) compare(member, *steps);
 }
 
-void Pass::list(const Member& member, std::string_view name) {
+void Pass::list(Member& member) {
     if (settings_.listing.verbosity == 0) return;
+    // Except under -t, GNU has passed the header by the time that it counts.
+    if (settings_.operation != Operation::list) member.listed.block++;
+    std::string_view name = settings_.show_transformed_names ? member.name : stored_name_;
+    const bool adds_slash = settings_.show_transformed_names && has_trailing_slash(stored_name_);
+    if (adds_slash) name.remove_suffix(1);
     line_.clear();
-    listing_.append(line_, member, name);
+    listing_.append(line_, member, name, adds_slash ? "/" : "");
     messages_.say(Messages::Type::listing, line_);
 }
 
 void Pass::announce(uint32_t mode, std::string_view name) {
     if (settings_.listing.verbosity < 2) return;
     line_.clear();
-    listing_.append_created_directory(line_, mode, name);
+    listing_.append_created_directory(line_, mode, name, stream_.input().position() / block_size);
     messages_.say(Messages::Type::listing, line_);
 }
 
@@ -214,7 +224,10 @@ void Pass::extract(const Member& member) {
             reader_.note_extracted();
         } else if (member.kind == Kind::file) {
             console_.flush();
-            write_to_stdout(member, stream_.input(), messages_, [this] { tick(); });
+            const auto on_piece = [this] { tick(); };
+            if (settings_.to_stdout)
+                return write_to_stdout(member, stream_.input(), messages_, on_piece);
+            pipe_to_command(member, stream_.input(), settings_, messages_, on_piece);
         }
     } catch (const StreamError& error) {
         throw Error(messages_.about(member.name, error.what()));
@@ -261,6 +274,7 @@ int run(const Settings& settings) {
     std::optional<Pass> pass;
     int status = 0;
     try {
+        if (settings.index_file) console.list_to(*settings.index_file);
         pass.emplace(settings, engine, console).read_all();
         pass->complete();
         pass->report();

@@ -7,12 +7,11 @@
 
 namespace ac::tarx {
 
-void write_to_stdout(const Member& member, Input& input, Messages& messages,
-                     const std::function<void()>& tick) {
+int write_contents(const Member& member, Input& input, int fd, const std::function<void()>& tick) {
     uint64_t written = 0;
     int error = 0;
     const auto put = [&](std::string_view bytes) {
-        if (error == 0) error = write_all(STDOUT_FILENO, bytes);
+        if (error == 0) error = write_all(fd, bytes);
         written += bytes.size();
         tick();
     };
@@ -26,6 +25,12 @@ void write_to_stdout(const Member& member, Input& input, Messages& messages,
         put(bytes);
     });
     pad_to(member.size);
+    return error;
+}
+
+void write_to_stdout(const Member& member, Input& input, Messages& messages,
+                     const std::function<void()>& tick) {
+    const int error = write_contents(member, input, STDOUT_FILENO, tick);
     if (error != 0) messages.error(messages.about(member.name, with_cause("Cannot write", error)));
 }
 

@@ -8,8 +8,11 @@
 
 namespace ac::tarx {
 
-// For -O: a regular member's contents, with zeros for its holes. Calls TICK after each piece.
-// Throws StreamError.
+// A regular member's contents, with zeros for its holes. Calls TICK after each piece. Returns 0 or
+// an errno. Throws StreamError.
+int write_contents(const Member& member, Input& input, int fd, const std::function<void()>& tick);
+
+// The same for -O.
 void write_to_stdout(const Member& member, Input& input, Messages& messages,
                      const std::function<void()>& tick);
 

@@ -58,17 +58,20 @@ Listing::Listing(const ListingSettings& settings, Quoting quoting)
       timestamps_(settings.full_time ? "%-Y-%m-%d %H:%M:%S" : "%-Y-%m-%d %H:%M",
                   settings.utc ? TimestampFormatter::Zone::utc : TimestampFormatter::Zone::local) {}
 
-void Listing::append(std::string& out, const Member& member, std::string_view name) {
+void Listing::append(std::string& out, const Member& member, std::string_view name,
+                     std::string_view suffix) {
     if (const Member* volume = member.listed.volume; volume != nullptr && !shown_label_) {
-        append_line(out, *volume, volume->name);
+        append_line(out, *volume, volume->name, "");
     }
-    append_line(out, member, name);
+    append_line(out, member, name, suffix);
     if (settings_.verbosity >= 3) append_attributes(out, member);
 }
 
-void Listing::append_created_directory(std::string& out, uint32_t mode, std::string_view name) {
+void Listing::append_created_directory(std::string& out, uint32_t mode, std::string_view name,
+                                       uint64_t block) {
     if (settings_.verbosity < 2) return;
     constexpr std::string_view label = "Creating directory: ";
+    append_block(out, block);
     out += 'd';
     append_permissions(out, mode);
     out.append(owner_and_size_width_ + time_width_ + 3 - label.size(), ' ').append(label);
@@ -76,10 +79,17 @@ void Listing::append_created_directory(std::string& out, uint32_t mode, std::str
     out += '\n';
 }
 
-void Listing::append_line(std::string& out, const Member& member, std::string_view name) {
+void Listing::append_block(std::string& out, uint64_t block) const {
+    if (settings_.block_numbers) out.append("block ").append(std::to_string(block)).append(": ");
+}
+
+void Listing::append_line(std::string& out, const Member& member, std::string_view name,
+                          std::string_view suffix) {
+    append_block(out, member.listed.block);
     shown_label_ = shown_label_ || member.kind == Kind::volume_label;
     if (settings_.verbosity < 2) {
         quoting_.append(out, name);
+        out += suffix;
     } else {
         out += type_letter(member);
         append_permissions(out, member.mode);
@@ -90,6 +100,7 @@ void Listing::append_line(std::string& out, const Member& member, std::string_vi
         append_time(out, member.modified);
         out += ' ';
         quoting_.append(out, name);
+        out += suffix;
         append_ending(out, member);
     }
     out += '\n';

@@ -15,6 +15,7 @@ struct ListingSettings {
     bool xattrs = false;
     bool acls = false;
     bool selinux = false;
+    bool block_numbers = false;  // -R
 };
 
 class Listing {
@@ -22,14 +23,19 @@ class Listing {
     Listing(const ListingSettings& settings, Quoting quoting);
 
     // Appends MEMBER's lines, with NAME in place of its own. Every attribute that it has is
-    // shown: remove those that --xattrs-include and --xattrs-exclude leave out.
-    void append(std::string& out, const Member& member, std::string_view name);
+    // shown: remove those that --xattrs-include and --xattrs-exclude leave out. SUFFIX follows the
+    // name, outside any quotes.
+    void append(std::string& out, const Member& member, std::string_view name,
+                std::string_view suffix = "");
 
     // The line of -xvv for a parent that the archive lacks. Nothing at a lower verbosity.
-    void append_created_directory(std::string& out, uint32_t mode, std::string_view name);
+    void append_created_directory(std::string& out, uint32_t mode, std::string_view name,
+                                  uint64_t block = 0);
 
   private:
-    void append_line(std::string& out, const Member& member, std::string_view name);
+    void append_block(std::string& out, uint64_t block) const;
+    void append_line(std::string& out, const Member& member, std::string_view name,
+                     std::string_view suffix);
     void append_mark(std::string& out, const Member& member) const;
     void append_owner_and_size(std::string& out, const Member& member);
     void append_time(std::string& out, timespec time);

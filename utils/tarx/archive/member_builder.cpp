@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "utils/tarx/archive/charset.h"
 #include "utils/tarx/archive/extension_text.h"
 #include "utils/tarx/archive/pax_records.h"
 #include "utils/tarx/archive/sparse.h"
@@ -85,7 +86,7 @@ bool MemberBuilder::read_pax_header(uint64_t size, const Limit& limit, std::stri
 }
 
 void MemberBuilder::set_label(std::string_view label) {
-    volume_.name = label;
+    volume_.name = from_utf8(label);
     labelled_ = true;
 }
 

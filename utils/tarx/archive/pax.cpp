@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "utils/tarx/archive/bounds.h"
+#include "utils/tarx/archive/charset.h"
 #include "utils/tarx/archive/pax_records.h"
 #include "utils/tarx/archive/sparse.h"
 
@@ -173,11 +174,14 @@ void PaxValues::apply(Member& member) const {
     const auto set = [](auto& field, const auto& value) {
         if (value) field = *value;
     };
+    const auto set_name = [](std::string& field, const Text& value) {
+        if (value) field = from_utf8(*value);
+    };
     if (has_long_name) member.exceeded = &name_limit;
-    set(member.name, sparse_name ? sparse_name : name);
-    set(member.link, link);
-    set(member.listed.user, user);
-    set(member.listed.group, group);
+    set_name(member.name, sparse_name ? sparse_name : name);
+    set_name(member.link, link);
+    set_name(member.listed.user, user);
+    set_name(member.listed.group, group);
     set(member.modified, modified);
     set(member.accessed, accessed);
     set(member.changed, changed);

@@ -62,6 +62,7 @@ bool Reader::read_member() {
         const std::string_view bytes = input_.peek(block_size);
         if (bytes.size() < block_size) {
             end_without_marker(bytes);
+            list_block(input_.position(), "** End of File **\n");
             return false;
         }
         const Header header(bytes);
@@ -80,9 +81,10 @@ bool Reader::read_member() {
             }
         } else if (!header.is_zero()) {
             skip_damage();
-        } else if (settings_.ignore_zeros) {
-            builder_.forget_pending();
         } else {
+            list_block(input_.position() - block_size, "** Block of NULs **\n");
+            builder_.forget_pending();
+            if (settings_.ignore_zeros) continue;
             end_at_zero_block();
             return false;
         }
@@ -111,7 +113,14 @@ void Reader::skip_damage() {
     builder_.forget_pending();
     if (std::exchange(skipping_, true)) return;
     if (!any_member_) messages_.error(not_an_archive);
+    list_block(input_.position(), "");
     messages_.error("Skipping to next header");
+}
+
+void Reader::list_block(uint64_t position, std::string_view text) {
+    if (!settings_.block_numbers) return;
+    messages_.say(Messages::Type::listing,
+                  fmt::format("block {}: {}", position / block_size, text));
 }
 
 // An archive may stop between members, and litter of less than a block may follow.
@@ -126,7 +135,6 @@ void Reader::end_without_marker(std::string_view rest) {
 }
 
 void Reader::end_at_zero_block() {
-    builder_.forget_pending();
     const uint64_t blocks = input_.position() / block_size;
     const std::string_view second = input_.peek(block_size);
     if (second.size() < block_size || !Header(second).is_zero()) {

@@ -13,6 +13,7 @@ struct ReaderSettings {
     size_t record_size = 20 * 512;  // -b
     // The source is a decoder: it may be empty, and nobody else wants what follows the archive.
     bool decoded = false;
+    bool block_numbers = false;  // -R
 };
 
 // "NAME: cause", for a member that is past a limit.
@@ -40,6 +41,7 @@ class Reader {
     void end_without_marker(std::string_view rest);
     void end_at_zero_block();
     void skip_damage();
+    void list_block(uint64_t position, std::string_view text);
     void expect_header_at(uint64_t position);
     std::string explain(std::string_view cause) const;
 

@@ -5,7 +5,7 @@
 #include "common/format/character.h"
 #include "common/format/rounding.h"
 #include "common/format/size.h"
-#include "common/io/diagnostics.h"
+#include "utils/tarx/cli/unsupported.h"
 #include "utils/tarx/select/words.h"
 
 namespace ac::tarx {
@@ -26,8 +26,8 @@ std::string echo_text(std::string_view text) {
     }
     for (size_t at = text.find('%'); at < text.size() - 1; at = text.find('%', at + 2)) {
         if (std::string_view("ct*{").find(text[at + 1]) == std::string_view::npos) continue;
-        throw UsageError("--checkpoint-action=echo does not support " +
-                         quote_value(text.substr(at, 2)) + ": it has %u, %s, %d and %T");
+        throw Unsupported("--checkpoint-action=echo does not support " +
+                          quote_value(text.substr(at, 2)) + ": it has %u, %s, %d and %T");
     }
     return unquote(text);
 }
@@ -42,7 +42,7 @@ CheckpointAction parse_checkpoint_action(std::string_view text) {
     if (text.starts_with("echo=")) return {echo, echo_text(text.substr(5))};
     for (const std::string_view lacking : {"bell", "exec=", "sleep=", "ttyout=", "wait="}) {
         if (!text.starts_with(lacking)) continue;
-        throw UsageError(
+        throw Unsupported(
             "--checkpoint-action=" + std::string(lacking.substr(0, lacking.find('='))) +
             " is not supported: the actions are dot, echo and totals");
     }

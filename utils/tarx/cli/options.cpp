@@ -47,12 +47,14 @@ Parser::Parser() : options_(tarx_about) {
     add_overwrite_options();
     add_attribute_options();
     add_output_options();
+    add_reading_options();
     create_options_.add_to(options_);
     add_other_options(options_);
 
     options_.own_options();
     options_.flag("--progress", "show a bar with bytes, rate and time left on stderr",
                   settings_.progress);
+    add_layer_options();
     add_run_options(options_, settings_.run,
                     [this](std::string_view text) { return create_options_.take_mode(text); });
 }
@@ -229,7 +231,7 @@ void Parser::add_output_options() {
             });
     o.optional_value("--totals", "", "end with the bytes read or written, and the rate",
                      [&s](const ParsedOption& given) {
-                         if (given.value) throw UsageError("--totals=SIGNAL is not supported");
+                         if (given.value) throw Unsupported("--totals=SIGNAL is not supported");
                          s.totals = true;
                      });
 }

@@ -1,6 +1,6 @@
 #include "utils/tarx/cli/other_options.h"
 
-#include "common/io/diagnostics.h"
+#include "utils/tarx/cli/unsupported.h"
 
 namespace ac::tarx {
 namespace {
@@ -17,8 +17,7 @@ std::string shown(std::string_view names) {
 
 void add_ignored(Options& o) {
     for (const std::string_view names :
-         Names{"-B,--read-full-records", "--check-device", "--no-check-device",
-               "--ignore-command-error", "--no-ignore-command-error", "--restrict"}) {
+         Names{"-B,--read-full-records", "--check-device", "--no-check-device", "--restrict"}) {
         o.flag(names, "", [] {});
     }
     for (const std::string_view names : Names{"--rmt-command", "--rsh-command"}) {
@@ -27,32 +26,30 @@ void add_ignored(Options& o) {
 }
 
 void add_refused(Options& o) {
-    for (const std::string_view names : Names{"-r,--append", "-u,--update",
-                                              "-A,--catenate,--concatenate", "--delete"}) {
+    for (const std::string_view names :
+         Names{"-r,--append", "-u,--update", "-A,--catenate,--concatenate", "--delete"}) {
         o.flag(names, "", [names] {
-            throw UsageError(shown(names) +
-                             " is not supported: this tool changes no archive; use GNU tar for that");
+            throw Unsupported(
+                shown(names) +
+                " is not supported: this tool changes no archive; use GNU tar for that");
         });
     }
 
     const auto refusal = [](std::string_view names) {
-        return [names](const auto&...) { throw UsageError(shown(names) + " is not supported"); };
+        return [names](const auto&...) { throw Unsupported(shown(names) + " is not supported"); };
     };
     for (const std::string_view names :
-         Names{"-G,--incremental", "-M,--multi-volume", "-R,--block-number",
-               "-s,--preserve-order,--same-order", "-w,--interactive,--confirmation",
+         Names{"-G,--incremental", "-M,--multi-volume", "-w,--interactive,--confirmation",
                "--show-defaults", "--show-omitted-dirs", "--show-snapshot-field-ranges",
-               "--test-label", "--usage"}) {
+               "--test-label"}) {
         o.flag(names, "", refusal(names));
     }
     for (const std::string_view names :
          Names{"-F,--info-script,--new-volume-script", "-g,--listed-incremental",
-               "-K,--starting-file", "-L,--tape-length", "-V,--label",
-               "--group-map", "--index-file", "--level", "--owner-map",
-               "--program-name", "--suffix", "--to-command", "--volno-file"}) {
+               "-L,--tape-length", "-V,--label", "--group-map", "--level", "--owner-map",
+               "--program-name", "--volno-file"}) {
         o.value(names, "", "", refusal(names));
     }
-    o.optional_value("--backup", "", "", refusal("--backup"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "common/cli/options.h"
 #include "utils/tarx/cli/create_options.h"
 #include "utils/tarx/cli/settings.h"
+#include "utils/tarx/cli/unsupported.h"
 
 namespace ac::tarx {
 
@@ -26,6 +27,8 @@ class Parser {
     void add_overwrite_options();
     void add_attribute_options();
     void add_output_options();
+    void add_reading_options();
+    void add_layer_options();
 
     void set_operation(Operation operation);
     void set_compression(std::string_view program);
@@ -38,6 +41,7 @@ class Parser {
     void settle_archive();
     void settle_names();
     void settle_output();
+    void settle_reading();
     void settle_creation();
 
     Options options_;
@@ -49,6 +53,9 @@ class Parser {
     unsigned archives_ = 0;
     bool force_local_ = false;
     bool deduce_top_level_ = false;
+    bool wants_backups_ = false;
+    std::optional<std::string> backup_control_;
+    std::optional<std::string> backup_suffix_;
     Exclusive compression_;
     Exclusive old_files_;
     Exclusive absolute_names_;

@@ -55,6 +55,7 @@ Settings Parser::parse(std::span<char*> arguments) {
     settle_archive();
     settle_names();
     settle_output();
+    settle_reading();
     if (settings_.extract.recursive_unlink) settings_.extract.old_files = OldFiles::unlink_first;
     if (!has_operation_) {
         throw UsageError(
@@ -126,14 +127,14 @@ void Parser::set_checkpoint(const ParsedOption& given) {
 }
 
 void Parser::settle_archive() {
-    if (archives_ > 1) throw UsageError("Multiple archive files are not supported: give one -f");
+    if (archives_ > 1) throw UsageError("Multiple archive files require '-M' option");
     if (const char* tape = getenv("TAPE"); tape != nullptr && archives_ == 0) {
         settings_.archive = tape;
     }
     if (is_remote(settings_.archive) && !force_local_) {
-        throw UsageError(quote_name(settings_.archive) +
-                         " names a remote archive, and those are not supported; if it is a local "
-                         "file, give --force-local");
+        throw Unsupported(quote_name(settings_.archive) +
+                          " names a remote archive, and those are not supported; if it is a local "
+                          "file, give --force-local");
     }
 }
 

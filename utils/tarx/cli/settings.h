@@ -22,6 +22,9 @@ struct Settings {
     std::optional<std::string> filter;  // -I
     bool may_seek = true;               // --no-seek
     bool to_stdout = false;             // -O
+    std::optional<std::string> to_command;
+    bool ignore_command_error = false;
+    std::optional<std::string> index_file;
     bool show_transformed_names = false;
     bool totals = false;
     bool progress = false;

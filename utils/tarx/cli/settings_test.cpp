@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "utils/tarx/cli/testing.h"
 
 namespace ac::tarx {
@@ -57,6 +59,20 @@ TEST(Settings, WhatWeLackIsRefusedByName) {
     EXPECT_EQ(refusal_of({"-x", "--listed=f"}), "-g (--listed-incremental) is not supported");
     EXPECT_THAT(refusal_of({"-x", "--checkpoint-action=exec=true"}),
                 StartsWith("--checkpoint-action=exec is not supported"));
+}
+
+// One that is unknown would be an error under the name tar, where it should be handed over.
+TEST(Settings, EveryOptionOfGnuTarIsKnown) {
+    const char* list =
+        "tar --help | grep -oE -- '(^ +|, )(--[a-z0-9-]+|-[A-Za-z],)' | tr -d ', ' | "
+        "grep -vE -- '^--(help|usage|version)$|-$'";
+    std::istringstream options(test::run({.argv = {"sh", "-c", list}}).out);
+    size_t count = 0;
+    for (std::string option; options >> option; count++) {
+        // Only getopt's errors have no message.
+        EXPECT_NE(refusal_of({"-t", option, "1"}), "") << option;
+    }
+    EXPECT_GT(count, 150);
 }
 
 TEST(Settings, AColonBeforeAnySlashNeedsForceLocal) {

@@ -4,6 +4,7 @@
 #include <sys/xattr.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <memory>
 
 #include "libanycall/host.h"
@@ -16,19 +17,28 @@ using Recursion = const std::function<void(const fs::AnchoredPath&)>*;
 
 int remove_at(int directory, const fs::AnchoredPath& at, Recursion recursion);
 
+// Until TAKE(directory, name) returns an errno.
+int for_each_name(UniqueFd fd, const std::function<int(int, std::string_view)>& take) {
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
+    if (!stream) return errno;
+    const int directory = fd.release();
+    while (true) {
+        errno = 0;
+        const dirent* entry = readdir(stream.get());
+        if (entry == nullptr) return errno;
+        const std::string_view name = entry->d_name;
+        if (name == "." || name == "..") continue;
+        if (const int error = take(directory, name)) return error;
+    }
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): each level holds a descriptor, which bounds the depth
 int empty_directory(int parent, const char* leaf, const fs::AnchoredPath& at, Recursion recursion) {
     (*recursion)(at);
     UniqueFd fd(openat(parent, leaf, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
-    if (!stream) return errno;
-    const int directory = fd.release();
-    while (const dirent* entry = readdir(stream.get())) {
-        const std::string_view name = entry->d_name;
-        if (name == "." || name == "..") continue;
-        if (const int error = remove_at(directory, at / name, recursion)) return error;
-    }
-    return 0;
+    return for_each_name(std::move(fd), [&](int directory, std::string_view name) {
+        return remove_at(directory, at / name, recursion);
+    });
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -55,6 +65,19 @@ int remove_now(const fs::AnchoredPath& directory, const std::string& leaf, bool 
     const Recursion recursion = recursive ? &before_emptying : nullptr;
     if (leaf == ".") return recursive ? empty_directory(fd.get(), ".", directory, recursion) : 0;
     return remove_at(fd.get(), directory / leaf, recursion);
+}
+
+int rename_now(const fs::AnchoredPath& directory, const std::string& from, const std::string& to) {
+    const UniqueFd fd = open_directory(directory);
+    return fd && renameat(fd.get(), from.c_str(), fd.get(), to.c_str()) == 0 ? 0 : errno;
+}
+
+int for_each_name_now(const fs::AnchoredPath& directory,
+                      const std::function<void(std::string_view)>& take) {
+    return for_each_name(open_to_read(directory), [&](int, std::string_view name) {
+        take(name);
+        return 0;
+    });
 }
 
 int change_mode_now(const fs::AnchoredPath& at, uint32_t mode) {

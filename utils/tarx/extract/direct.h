@@ -16,6 +16,12 @@ namespace ac::tarx {
 int remove_now(const fs::AnchoredPath& directory, const std::string& leaf, bool recursive,
                const std::function<void(const fs::AnchoredPath&)>& before_emptying);
 
+int rename_now(const fs::AnchoredPath& directory, const std::string& from, const std::string& to);
+
+// All but "." and "..".
+int for_each_name_now(const fs::AnchoredPath& directory,
+                      const std::function<void(std::string_view)>& take);
+
 int change_mode_now(const fs::AnchoredPath& at, uint32_t mode);
 
 // For a member that cannot be opened.

@@ -29,7 +29,10 @@ Extractor::Extractor(const ExtractSettings& settings, ExtractPlan& plan, Input& 
       rules_(settings, plan),
       tree_(plan, rules_.umask_in_force()),
       directories_(plan, tree_),
-      resolver_(tree_, directories_, settings, rules_.parent_mode(), std::move(announce)) {}
+      resolver_(tree_, directories_, settings, rules_.parent_mode(), std::move(announce)),
+      backups_(settings, plan, tree_, resolver_) {
+    if (settings.whiteouts) whiteouts_.emplace(plan, tree_, directories_, resolver_);
+}
 
 void Extractor::set_target(size_t steps) {
     if (steps_ == steps && !tree_.is_too_large()) return;
@@ -49,7 +52,7 @@ void Extractor::set_target(size_t steps) {
 void Extractor::leave_target_for(size_t steps) {
     plan_.next_item();
     const std::string path = targets_.path(steps) + "/.";
-    resolver_.find(path.starts_with('/') ? path : working_directory().value_or("") + "/" + path);
+    resolver_.visit(path.starts_with('/') ? path : working_directory().value_or("") + "/" + path);
 }
 
 void Extractor::flush_pending() {
@@ -71,6 +74,7 @@ void Extractor::fail(const Member& member, int error) {
 void Extractor::extract(const Member& member) {
     plan_.next_item();
     directories_.use(tree_.target());
+    if (whiteouts_ && whiteouts_->apply(member.name)) return;
     const bool is_link = member.kind == Kind::symlink || member.kind == Kind::hard_link;
     if (is_link && member.link.size() >= PATH_MAX) return fail(member, ENAMETOOLONG);
     if (member.kind == Kind::hard_link && resolver_.find(member.name).error == ENOENT) {
@@ -80,8 +84,29 @@ void Extractor::extract(const Member& member) {
     }
     const ResolvedName resolved = resolver_.find_making_parents(member.name);
     if (resolved.directory == nullptr) return cannot_reach(member, resolved.error);
-    if (!handle_old_file(member, resolved)) return;
+    if (whiteouts_) whiteouts_->note_member(*resolved.directory, resolved.leaf);
+    if (settings_.in_root && member.kind == Kind::directory) {
+        const Node* old = tree_.lookup(*resolved.directory, resolved.leaf).node;
+        if (old != nullptr && old->is_link() && resolver_.find_directory(member.name).node) return;
+    }
+    if (!backups_.make(member.name, resolved)) return;
+    if (handle_old_file(member, resolved)) make(member, resolved);
+    backups_.restore_if_missing(member.name, resolved);
+}
+
+// In a layer, a member takes the place of a directory with all that is in it.
+bool Extractor::replace_lower_directory(const Member& member, const ResolvedName& resolved) {
+    const Node* old = tree_.lookup(*resolved.directory, resolved.leaf).node;
+    if (old == nullptr || old->is_link() || resolved.leaf == "." || replace_flag() == 0)
+        return true;
+    const int error = directories_.remove(*resolved.directory, resolved.leaf, true);
+    if (error != 0) plan_.error(plan_.about(member.name, with_cause("Cannot unlink", error)));
+    return error == 0;
+}
+
+void Extractor::make(const Member& member, const ResolvedName& resolved) {
     if (member.kind == Kind::directory) return directory(member, resolved);
+    if (whiteouts_ && !replace_lower_directory(member, resolved)) return;
 
     const bool meets_directory = resolved.directory->has_directory(resolved.leaf);
     switch (member.kind) {
@@ -119,7 +144,7 @@ bool Extractor::handle_old_file(const Member& member, const ResolvedName& resolv
     // With -h, the age that counts is that of a symlink's target.
     if (failure == 0 && S_ISLNK(old.stx_mode) && policy == OldFiles::keep_newer &&
         settings_.dereference) {
-        failure = tree_.stat_followed(*resolved.directory, resolved.leaf, old);
+        failure = resolver_.stat_through_link(member.name, resolved, old);
     }
     if (failure != 0) {
         if (failure == ENOENT || policy == OldFiles::unlink_first) return true;

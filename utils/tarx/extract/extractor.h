@@ -2,7 +2,8 @@
 #pragma once
 
 #include "utils/tarx/archive/input.h"
-#include "utils/tarx/extract/resolver.h"
+#include "utils/tarx/extract/backups.h"
+#include "utils/tarx/extract/whiteouts.h"
 
 namespace ac::tarx {
 
@@ -25,6 +26,8 @@ class Extractor {
 
   private:
     void leave_target_for(size_t steps);
+    void make(const Member& member, const ResolvedName& resolved);
+    bool replace_lower_directory(const Member& member, const ResolvedName& resolved);
     void fail(const Member& member, int error);
     void cannot_reach(const Member& member, int error);
     void keep_newer(const Member& member);
@@ -52,6 +55,8 @@ class Extractor {
     Tree tree_;
     Directories directories_;
     Resolver resolver_;
+    Backups backups_;
+    std::optional<Whiteouts> whiteouts_;
     std::optional<size_t> steps_;
 };
 

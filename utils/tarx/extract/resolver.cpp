@@ -55,8 +55,9 @@ int Resolver::confinement_error(const ResolveState& state, const Node& node) con
 }
 
 // NOLINTBEGIN(misc-no-recursion): max_links bounds it
-LookupResult Resolver::climb(const Node& node) {
+LookupResult Resolver::climb(Node& node, bool in_root) {
     if (node.parent != nullptr) return {node.parent};
+    if (in_root) return {&node};
     if (node.outside) return tree_.system_root();
     if (!tree_.real_target()) return {.error = EACCES};
     const std::string path = *tree_.real_target() + "/";
@@ -71,7 +72,7 @@ LookupResult Resolver::climb(const Node& node) {
 }
 
 int Resolver::note_link(const Node& link, ResolveState& state) const {
-    if (link.created_by_us) {
+    if (link.created_by_us && !state.in_root) {
         state.via_our_link = true;
         if (!settings_.absolute_names && may_climb(link.link)) state.via_delayed_link = true;
     }
@@ -94,7 +95,8 @@ LookupResult Resolver::descend(Node& node, std::string_view name, std::string_vi
     const LookupResult found = tree_.lookup(node, leaf);
     if (found.node == nullptr) {
         if (const int error = confinement_error(state, node)) return {.error = error};
-        if (found.error != ENOENT || !state.makes_parents || in_link) return found;
+        if (found.error != ENOENT || !state.makes_parents || (in_link && !state.in_root))
+            return found;
         return make_parent(node, name, leaf);
     }
     if (!found.node->is_link()) return found;
@@ -105,7 +107,7 @@ LookupResult Resolver::descend(Node& node, std::string_view name, std::string_vi
 LookupResult Resolver::walk(Node& from, std::string_view path, ResolveState& state, bool in_link) {
     LookupResult found = {&from};
     if (path.starts_with('/')) {
-        found = tree_.system_root();
+        found = state.in_root ? LookupResult{&tree_.target()} : tree_.system_root();
         if (!in_link) state.left_by_name = true;
     }
     for (size_t start = 0; found.node != nullptr && start < path.size();) {
@@ -113,7 +115,7 @@ LookupResult Resolver::walk(Node& from, std::string_view path, ResolveState& sta
         const std::string_view leaf = path.substr(start, end - start);
         start = end + 1;
         if (leaf == "..") {
-            found = climb(*found.node);
+            found = climb(*found.node, state.in_root);
             if (!in_link && found.node != nullptr && found.node->outside) state.left_by_name = true;
         } else if (!leaf.empty()) {
             found = descend(*found.node, path.substr(0, end), leaf, state, in_link);
@@ -146,7 +148,7 @@ ResolvedName Resolver::find_making_parents(std::string_view name) {
         directories_.use(*last_directory_);
         return {last_directory_, parts.leaf};
     }
-    ResolveState state = {.makes_parents = true};
+    ResolveState state = {.in_root = settings_.in_root, .makes_parents = true};
     const ResolvedName resolved = checked(locate(tree_.target(), name, state, false), state);
     last_parents_ = parts.parents;
     last_directory_ = resolved.directory;
@@ -155,12 +157,17 @@ ResolvedName Resolver::find_making_parents(std::string_view name) {
 }
 
 ResolvedName Resolver::find(std::string_view name) {
-    ResolveState state;
+    ResolveState state = {.in_root = settings_.in_root};
     return checked(locate(tree_.target(), name, state, false), state);
 }
 
-ResolvedName Resolver::find_through_link(std::string_view name) {
+void Resolver::visit(std::string_view path) {
     ResolveState state;
+    locate(tree_.target(), path, state, false);
+}
+
+ResolvedName Resolver::find_through_link(std::string_view name) {
+    ResolveState state = {.in_root = settings_.in_root};
     ResolvedName resolved = locate(tree_.target(), name, state, false);
     while (resolved.directory != nullptr) {
         const Node* link = tree_.lookup(*resolved.directory, resolved.leaf).node;
@@ -172,8 +179,15 @@ ResolvedName Resolver::find_through_link(std::string_view name) {
     return checked(resolved, state);
 }
 
+int Resolver::stat_through_link(std::string_view name, const ResolvedName& at,
+                                struct statx& status) {
+    if (!settings_.in_root) return tree_.stat_followed(*at.directory, at.leaf, status);
+    const ResolvedName end = find_through_link(name);
+    return end.directory != nullptr ? tree_.stat(*end.directory, end.leaf, status) : end.error;
+}
+
 LookupResult Resolver::find_directory(std::string_view name) {
-    ResolveState state;
+    ResolveState state = {.in_root = settings_.in_root};
     const LookupResult found = walk(tree_.target(), name, state, false);
     const ResolvedName resolved = checked({found.node, ".", found.error}, state);
     return {resolved.directory, resolved.error};

@@ -2,7 +2,8 @@
 //
 // Symlinks are followed here, by their text, and never by the kernel: what reaches a script is a
 // path without any. A path may pass outside the target, as an absolute link's does, but nothing is
-// made there, and it may end there only if the options allow that.
+// made there, and it may end there only if the options allow that. Under --in-root the target
+// stands for the root, so no path leaves it.
 #pragma once
 
 #include "utils/tarx/extract/directories.h"
@@ -33,12 +34,17 @@ class Resolver {
     // Makes the parents that are missing.
     ResolvedName find_making_parents(std::string_view name);
     ResolvedName find(std::string_view name);
+    // For a path of the user's, which --in-root does not bear on.
+    void visit(std::string_view path);
     // These two follow a symlink in the last component too. The leaf lasts until the next call.
     ResolvedName find_through_link(std::string_view name);
     LookupResult find_directory(std::string_view name);
+    // Of where the symlink NAME leads, which is AT. Returns 0 or an errno.
+    int stat_through_link(std::string_view name, const ResolvedName& at, struct statx& status);
 
   private:
     struct ResolveState {
+        bool in_root = false;
         bool makes_parents = false;
         unsigned links = 0;
         bool left_by_name = false;
@@ -47,7 +53,7 @@ class Resolver {
     };
 
     int confinement_error(const ResolveState& state, const Node& node) const;
-    LookupResult climb(const Node& node);
+    LookupResult climb(Node& node, bool in_root);
     int note_link(const Node& link, ResolveState& state) const;
     LookupResult make_parent(Node& node, std::string_view name, std::string_view leaf);
     LookupResult descend(Node& node, std::string_view name, std::string_view leaf,

@@ -19,6 +19,8 @@ enum class OldFiles {
     keep_newer,
 };
 
+enum class Backup { none, simple, existing, numbered };
+
 struct ExtractSettings {
     OldFiles old_files = OldFiles::replace;
     bool recursive_unlink = false;
@@ -26,6 +28,12 @@ struct ExtractSettings {
     bool dereference = false;     // -h
     bool absolute_names = false;  // -P
     bool touch = false;           // -m
+    bool in_root = false;
+    bool whiteouts = false;
+
+    Backup backup = Backup::none;
+    std::string backup_suffix;  // without a slash
+    bool tells_of_backups = false;
 
     // Both default to whether the user is root.
     bool same_owner = false;

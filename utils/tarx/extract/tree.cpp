@@ -7,6 +7,7 @@
 
 #include "libanycall/host.h"
 #include "utils/tarx/extract/acl.h"
+#include "utils/tarx/extract/direct.h"
 #include "utils/tarx/extract/spelling.h"
 
 namespace ac::tarx {
@@ -230,6 +231,17 @@ LookupResult Tree::make_directory(Node& directory, std::string_view leaf, uint32
     made.fresh = true;
     made.plain = directory.plain;
     return {&made};
+}
+
+int Tree::rename(Node& directory, std::string_view from, std::string_view to) {
+    plan_.drain();
+    const Node* link = lookup(directory, from).node;
+    if (link != nullptr && link->created_by_us) {
+        created_links_.add(link_path(directory, to), link->link);
+    }
+    directory.fresh = false;
+    for (const std::string_view leaf : {from, to}) forget(directory, leaf);
+    return rename_now(path_of(directory), std::string(from), std::string(to));
 }
 
 void Tree::forget(Node& directory, std::string_view leaf) {

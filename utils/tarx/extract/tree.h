@@ -29,7 +29,7 @@ struct Node {
     uint32_t mode = 0;
     unpack_owner owner{};
     bool outside = false;  // of the target
-    bool fresh = false;    // this run has made the directory
+    bool fresh = false;    // this run has made the directory, and the plan all that is in it
     bool plain = false;  // it is the user's own, and a new file gets neither group nor ACL from it
     bool created_by_us = false;  // this run has made the symlink
     std::string link;
@@ -86,6 +86,8 @@ class Tree {
     // For a leaf that is free. NAME is for messages.
     LookupResult make_directory(Node& directory, std::string_view leaf, uint32_t mode,
                                 std::string_view name);
+    // Now, for a file that is no directory. Returns 0 or an errno.
+    int rename(Node& directory, std::string_view from, std::string_view to);
     // Says that a member is about to take the leaf's place.
     void invalidate(Node& directory, std::string_view leaf);
     // For a leaf that is being removed. The leaf "." stands for all in the directory.

@@ -12,7 +12,9 @@ namespace ac::tarx {
 
 struct SelectionSettings {
     std::vector<NameArgument> arguments;
-    uint64_t occurrence = 0;  // 0 for every one
+    uint64_t occurrence = 0;                   // 0 for every one
+    std::optional<std::string> starting_file;  // -K
+    bool same_order = false;                   // -s
 };
 
 class Selection {
@@ -32,13 +34,18 @@ class Selection {
 
   private:
     std::optional<size_t> match(std::string_view name);
+    std::optional<size_t> find_in_order(std::string_view name);
     bool may_be_inside_a_name(std::string_view name) const;
 
     Messages& messages_;
     uint64_t occurrence_;
     NameList list_;
     size_t directories_for_all_;  // when there are no names
-    fs::GlobSet names_;
+    bool same_order_;
+    fs::GlobSet names_;  // in the same order, only the current one
+    size_t current_ = 0;
+    std::optional<std::string> awaited_;  // the starting file, until it comes
+    fs::GlobSet start_;
     std::vector<uint64_t> counts_;  // how often each name has occurred
     std::vector<bool> lengths_;     // whether any name is that long
     size_t missing_ = 0;            // names that have yet to reach --occurrence
