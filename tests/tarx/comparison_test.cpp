@@ -1,5 +1,6 @@
 // Seeded comparisons with GNU tar. $ANYCALL_TEST_ROUNDS makes them longer.
 #include <filesystem>
+#include <set>
 
 #include "tests/tarx/fixture.h"
 
@@ -93,6 +94,8 @@ TEST_P(Comparison, OnMembersThatFightOverNames) {
         // GNU loses a directory whose way passes a symlink that is replaced later.
         const bool has_links = random.one_in(2);
         TarBuilder archive;
+        std::set<std::string> directories;
+        bool replaces_directory = false;
         for (int member = 0; member < 12; member++) {
             TarEntry entry = {.name = random.pick(names),
                               .type = random.pick(std::string(has_links ? "0001225" : "0015556")),
@@ -102,6 +105,11 @@ TEST_P(Comparison, OnMembersThatFightOverNames) {
             if (has_links && entry.type == '5') entry.name.resize(1);
             if (entry.type == '0') entry.data = noise(random.one_in(20) ? 2'200'000 : 10, member);
             if (entry.type == '1' || entry.type == '2') entry.link = random.pick(names);
+            // GNU removes a symlink on the way to a hard link's source, and then cannot find that.
+            if (has_links && entry.type == '1' && entry.link.starts_with(entry.name + "/"))
+                continue;
+            if (entry.type == '5') directories.insert(entry.name);
+            if (entry.type != '5' && directories.contains(entry.name)) replaces_directory = true;
             archive.add(entry);
         }
         Trial trial = {.archive = archive.finish()};
@@ -109,8 +117,27 @@ TEST_P(Comparison, OnMembersThatFightOverNames) {
         // With these GNU leaves a repeated directory private, and blocks on a FIFO.
         std::erase(trial.arguments, "--no-overwrite-dir");
         if (!has_links) std::erase(trial.arguments, "--overwrite");
+        // GNU gives the directory's time and mode to whatever its name leads to in the end.
+        if (has_links && replaces_directory) std::erase(trial.arguments, "-h");
         EXPECT_TRUE(same_as_gnu(trial));
     }
+}
+
+// The two cases that the last test leaves out.
+TEST_P(Comparison, ExceptWhereAMemberReplacesALinkThatItPasses) {
+    const std::string linked =
+        TarBuilder().file("a/f", "text").symlink("b", "a").hard_link("b", "b/f").finish();
+    const std::string timed = TarBuilder()
+                                  .file("d/f")
+                                  .add({.name = "file", .time = 1})
+                                  .symlink("l", "d")
+                                  .add({.name = "l", .type = '5', .mode = 0755, .time = 2})
+                                  .symlink("l", "file")
+                                  .finish();
+    EXPECT_EQ(extract(linked, {"-h"}), Result());
+    EXPECT_EQ(read_file(dir / "out/b"), "text");
+    EXPECT_EQ(extract(timed, {"-h", "--overwrite"}), Result());
+    EXPECT_EQ(shell("stat -c %Y out/file out/d").out, "1\n2\n");
 }
 
 TEST_P(Comparison, OnMixesOfOptionsThatSelectRenameAndList) {
