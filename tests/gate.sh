@@ -21,6 +21,7 @@ run rmx_test '*/RmxComparison.Random*:*/RmxSafety.Renames*'
 run cpx_test '*/CpxBehaviour.AnArchive*:*/CpxComparison.Attributes*:*/CpxSafety.AFullDisk*'
 run walk_test '*Filter*:*Time*'
 run tarx_test '*/Comparison.*:*/Confinement.*'
+run tarx_create_test '*/CreateComparison.Random*'
 run kernel_test '-Admin.*:Stress.*:Magicgrep.AtMost*:Monitor.Stats*:Grants.ATool*'
 # Last, because the programs that it registers would upset kernel_test.
 anycall load

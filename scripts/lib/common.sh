@@ -9,7 +9,7 @@ export CMAKE_GENERATOR=Ninja
 
 library_packages=(libbpf-dev libelf-dev zlib1g-dev libcli11-dev libfmt-dev liburing-dev libisal-dev
   liblzma-dev libzstd-dev libbz2-dev liblz4-dev libtomlplusplus-dev libkmod-dev libtracefs-dev
-  libtraceevent-dev)
+  libtraceevent-dev libdeflate-dev)
 build_packages=(g++ make ninja-build cmake clang-19 dpkg-dev nasm "${library_packages[@]}")
 test_libraries=(libgtest-dev libgmock-dev libfuse3-dev)
 test_commands=(acl attr bzip2 xz-utils zstd lz4 lzip lzop ncompress libarchive-tools git python3 strace

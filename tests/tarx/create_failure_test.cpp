@@ -43,6 +43,19 @@ TEST_P(CreateFailure, AFileThatHasChangedIsNotRemoved) {
     EXPECT_EQ(shell("ls d").out, "a\nlog\n");
 }
 
+TEST_P(CreateFailure, ADifferenceThatVerifyingFindsKeepsEveryFile) {
+    dir.file("first", "old");
+    dir.file("other", "x");
+    dir.file("large", std::string(600'000, 'x'));
+    // Nobody reads these messages meanwhile, so tarx waits inside the large file.
+    const Result result = shell(R"sh(touch -r first time
+        "$@" -cWf a.tar --remove-files -b1 --checkpoint=1 --checkpoint-action=echo=$(printf %01000d 0) \
+            first other large 2>&1 | { read -r _; printf new > first; touch -r time first; grep -v 000; }
+        ls first other large)sh");
+    EXPECT_THAT(result.out, HasSubstr("first: Contents differ\n"));
+    EXPECT_THAT(result.out, HasSubstr("so none is removed\nfirst\nlarge\nother\n"));
+}
+
 TEST_P(CreateFailure, ALinkThatTheFormatCutsIsNotRemoved) {
     dir.symlink("link", std::string(101, 'x'));
     EXPECT_EQ(call({"-cf", "a.tar", "-Hustar", "--remove-files", "link"}).status, 2);

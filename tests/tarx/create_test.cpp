@@ -56,6 +56,13 @@ TEST_P(Creating, RemovesWhatItHasArchivedAndNothingElse) {
               Result(0, "2\nd/ d/e/ d/e/f d/g d/l d/ d/gone\na b b/d b/d/kept\n1\n"));
 }
 
+TEST_P(Creating, VerifiesUnderAnyNamesAndOwners) {
+    EXPECT_EQ(shell(R"(mkdir -p a/d b; echo 1 > a/d/f; ln a/d/f b/g; ln -s f a/d/l; truncate -s 1M b/s
+        "$@" -cWSf a.tar --transform=s,^,x/, --owner=7 --mode=600 --mtime=@5 -C a d -C ../b .
+        "$@" -cvWf a.tar --remove-files -C b g; ls b)"),
+              Result(0, "g\nVerify g\ns\n"));
+}
+
 TEST_P(Creating, PreservesAccessTimes) {
     dir.file("d/sub/small", "x");
     dir.file("d/large", noise(300'000));

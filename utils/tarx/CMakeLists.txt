@@ -10,6 +10,6 @@ add_subdirectory(select)
 add_executable(tarx archive_file.cpp console.cpp interrupts.cpp main.cpp progress.cpp run.cpp
   next_tar.cpp stream.cpp to_command.cpp to_stdout.cpp)
 target_link_libraries(tarx PRIVATE tarx_cli tarx_compare tarx_decode tarx_extract tarx_select)
-target_sources(tarx PRIVATE creation.cpp)
+target_sources(tarx PRIVATE creation.cpp verification.cpp)
 target_link_libraries(tarx PRIVATE tarx_create)
 anycall_tool(tarx)

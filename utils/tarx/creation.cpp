@@ -8,6 +8,7 @@
 #include "utils/tarx/create/read_ahead.h"
 #include "utils/tarx/create/traversal.h"
 #include "utils/tarx/progress.h"
+#include "utils/tarx/verification.h"
 
 namespace ac::tarx {
 namespace {
@@ -30,6 +31,8 @@ class Creation {
     Creation& operator=(const Creation&) = delete;
 
     void write_all();
+    // Returns false if it has found a difference.
+    bool verify();
     void remove_files();
     void report();
     const Archiver& archiver() const { return archiver_; }
@@ -51,7 +54,7 @@ class Creation {
 
     UniqueFd start_;      // the first working directory, once -C has left it
     size_t entered_ = 0;  // of the list's directories
-    std::vector<std::pair<size_t, std::deque<Removal>>> removals_;  // by that number
+    std::vector<std::pair<size_t, FollowUp>> follow_ups_;  // by that number
 };
 
 Creation::Creation(const Settings& settings, Engine& engine, Console& console)
@@ -102,17 +105,32 @@ void Creation::write_all() {
         enter_directories(first->directories);
         traverse(engine_, settings_, list_, {first, end},
                  [this](Item& item) { archiver_.take(item); });
-        if (settings_.create.remove_files) removals_.emplace_back(entered_, archiver_.take_removals());
+        if (settings_.create.remove_files || settings_.create.verify) {
+            follow_ups_.emplace_back(entered_, archiver_.take_follow_up());
+        }
         first = end;
     }
     output_.finish();
     if (settings_.create.check_links) archiver_.report_missing_links();
 }
 
-void Creation::remove_files() {
-    for (const auto& [directories, removals] : removals_) {
+bool Creation::verify() {
+    if (!settings_.create.verify) return true;
+    enter_directories(0);
+    Verification verification(settings_, engine_, console_);
+    for (const auto& [directories, follow_up] : follow_ups_) {
         enter_directories(directories);
-        for (const Removal& removal : removals) remove_archived(removal, settings_, console_);
+        verification.compare(follow_up.origins);
+    }
+    return verification.finish();
+}
+
+void Creation::remove_files() {
+    for (const auto& [directories, follow_up] : follow_ups_) {
+        enter_directories(directories);
+        for (const Removal& removal : follow_up.removals) {
+remove_archived(removal, settings_, console_);
+}
     }
 }
 
@@ -134,9 +152,13 @@ int create_archive(const Settings& settings) {
     int status = 0;
     try {
         creation.emplace(settings, engine, console).write_all();
-        creation->remove_files();
+        if (creation->verify()) {
+            creation->remove_files();
+        } else if (settings.create.remove_files) {
+            console.notice("The archive differs from the files, so none is removed");
+        }
         creation->report();
-        status = std::max(console.finish(), creation->archiver().has_differences() ? 1 : 0);
+        status = console.finish();
     } catch (const Error& error) {
         status = console.finish_after_fatal(error.what());
     }

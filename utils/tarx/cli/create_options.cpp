@@ -35,23 +35,31 @@ Value chosen_value(const ParsedOption& given, const Choice<Value> (&choices)[siz
     return *chosen.value;
 }
 
-Options::Apply keeping(std::string& text) {
-    return [&text](const ParsedOption& given) { text = given.value; };
+Options::Apply keeping(std::vector<std::string>& values) {
+    return [&values](const ParsedOption& given) { values.emplace_back(given.value); };
 }
 
-// NAME, ID or NAME:ID.
-Owner parse_owner(std::string_view text, std::optional<uint32_t> (*id_of)(std::string_view)) {
-    const size_t colon = text.find(':');
-    const bool is_number = text.find_first_not_of("0123456789") == std::string_view::npos;
-    const std::string_view name = is_number ? "" : text.substr(0, colon);
-    const std::string_view number =
-        is_number || colon != std::string_view::npos ? text.substr(colon + 1) : "";
+// Each of VALUES is NAME, ID or NAME:ID. As in GNU, an ID alone keeps an earlier NAME.
+Owner parse_owner(std::span<const std::string> values,
+                  std::optional<uint32_t> (*id_of)(std::string_view)) {
     Owner owner;
-    if (!name.empty()) owner.name = name;
-    if (number.empty()) return {owner.name, name.empty() ? std::nullopt : id_of(name)};
-    const auto [end, error] = std::from_chars(number.begin(), number.end(), owner.id.emplace());
-    if (error == std::errc() && end == number.end()) return owner;
-    throw Error(quote(number, QuotingStyle::escape) + ": Invalid owner or group ID");
+    for (const std::string_view text : values) {
+        const size_t colon = text.find(':');
+        const bool is_number = text.find_first_not_of("0123456789") == std::string_view::npos;
+        const std::string_view name = is_number ? "" : text.substr(0, colon);
+        const std::string_view id =
+            is_number || colon != std::string_view::npos ? text.substr(colon + 1) : "";
+        if (!name.empty()) owner.name = name;
+        if (id.empty()) {
+            owner.id = owner.name ? id_of(*owner.name) : std::nullopt;
+            continue;
+        }
+        const auto [end, error] = std::from_chars(id.begin(), id.end(), owner.id.emplace());
+        if (error != std::errc() || end != id.end()) {
+            throw Error(quote(id, QuotingStyle::escape) + ": Invalid owner or group ID");
+        }
+    }
+    return owner;
 }
 
 bool names_file(std::string_view date) { return date.starts_with('/') || date.starts_with('.'); }
@@ -93,12 +101,12 @@ void CreateOptions::add_format_options(Options& o) {
     o.value("--pax-option", "LIST",
             "delete=PATTERN, exthdr.name=, exthdr.mtime=, globexthdr.name=, globexthdr.mtime=, "
             "KEYWORD=VALUE for all members, or KEYWORD:=VALUE for each",
-            [this](const ParsedOption& given) { pax_options_.emplace_back(given.value); });
+            keeping(pax_options_));
     o.flag("-a,--auto-compress", "compress as the archive's suffix says", by_suffix_);
     o.flag("--no-auto-compress", "undo that", [this] { by_suffix_ = false; });
     o.flag("-S,--sparse", "do not store the holes in files", c.sparse);
     o.value("--sparse-version", "VERSION", "the same, and for pax in 0.0, 0.1 or 1.0 (the default)",
-            keeping(sparse_version_));
+            [this](const ParsedOption& given) { sparse_version_ = given.value; });
     o.value("--hole-detection", "METHOD", "the same, by seek (the default) or raw",
             [&c](const ParsedOption& given) {
                 c.seeks_holes = chosen_value(given, hole_detections);

@@ -36,8 +36,8 @@ class CreateOptions {
     Settings& settings_;
     std::optional<OutputFormat> format_;
     bool by_suffix_ = false;
-    std::string user_;
-    std::string group_;
+    std::vector<std::string> user_;
+    std::vector<std::string> group_;
     std::string sparse_version_;
     Date mtime_;
     Date newer_;

@@ -8,7 +8,7 @@ namespace {
 
 constexpr About tarx_about = {
     .name = "tarx",
-    .usage = "{-x|-t} [OPTION]... [MEMBER]...",
+    .usage = "{-c|-x|-t} [OPTION]... [MEMBER]...",
     .summary = R"(Extract or list a tar archive, as GNU tar does. Compression is found by content.
 
   tarx xf linux.tar.xz

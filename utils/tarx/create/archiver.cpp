@@ -66,7 +66,7 @@ void Archiver::end_directory(const Item& item) {
         report_difference(item, Warning::file_changed, "file changed as we read it");
     }
     if (now.st_atim != item.status.st_atim) restore_atime(item);
-    if (create_.remove_files) removals_.push_back({item.path, FileVersion(item.status)});
+    if (create_.remove_files) follow_up_.removals.push_back({item.path, FileVersion(item.status)});
 }
 
 void Archiver::take_file(Item& item) {
@@ -134,7 +134,7 @@ UniqueFd Archiver::open_file(Item& item) {
 }
 
 // Returns false unless the archive has the file under an earlier name.
-bool Archiver::write_as_link(const Item& item, const std::string& source) {
+bool Archiver::write_as_link(Item& item, const std::string& source) {
     // With one link left, it may be a new file that has a removed one's inode.
     if (item.status.st_nlink < min_links_) return false;
     const auto found = link_targets_.find({item.status.st_dev, item.status.st_ino});
@@ -142,10 +142,10 @@ bool Archiver::write_as_link(const Item& item, const std::string& source) {
     LinkTarget& target = found->second;
     target.links_left--;
     NewMember member = maker_.member_for(item, Kind::hard_link, source);
-    member.link = maker_.safe_link_name(target.name);
+    item.link_target = member.link = maker_.safe_link_name(target.name);
     if (write_header(item, member) && create_.remove_files && target.archived &&
         !headers_.cuts_link(member)) {
-        removals_.push_back({item.path, *target.archived});
+        follow_up_.removals.push_back({item.path, *target.archived});
     }
     return true;
 }
@@ -153,7 +153,7 @@ bool Archiver::write_as_link(const Item& item, const std::string& source) {
 void Archiver::remember(const Item& item, Kind kind, bool is_whole) {
     const struct stat& status = item.status;
     const auto archived = is_whole ? std::optional(FileVersion(status)) : std::nullopt;
-    if (create_.remove_files && archived) removals_.push_back({item.path, *archived});
+    if (create_.remove_files && archived) follow_up_.removals.push_back({item.path, *archived});
     if (create_.hard_dereference || status.st_nlink < min_links_) return;
     if (kind != Kind::file && kind != Kind::symlink) return;
     link_targets_.try_emplace({status.st_dev, status.st_ino}, maker_.link_name(item.path),
@@ -187,6 +187,10 @@ bool Archiver::write_header(const Item& item, NewMember& member) {
     }
     output_.append(*blocks);
     members_++;
+    if (const struct stat& status = item.status; create_.verify) {
+        follow_up_.origins.push_back({item.path, item.link_target, status.st_uid, status.st_gid,
+                                      status.st_mode, status.st_mtim});
+    }
     return true;
 }
 
@@ -205,7 +209,7 @@ bool Archiver::copy_data(const Item& item, const Member& member, int fd) {
             const std::string text = fmt::format("File shrank by {} byte{}; padding with zeros",
                                                  left, left == 1 ? "" : "s");
             messages_.warn(Warning::file_shrank, messages_.about(item.path, text));
-            has_differences_ |= !create_.ignore_failed_read;
+            if (!create_.ignore_failed_read) messages_.say(Messages::Type::difference, "");
         }
         output_.append_zeros(left);
         return false;
@@ -247,7 +251,7 @@ void Archiver::report_unreadable(const Item& item, std::string_view text) {
 
 void Archiver::report_difference(const Item& item, Warning warning, std::string_view text) {
     messages_.warn(warning, messages_.about(item.path, text));
-    has_differences_ = true;
+    messages_.say(Messages::Type::difference, "");
 }
 
 void Archiver::report_note(const Item& item) {

@@ -12,6 +12,22 @@
 
 namespace ac::tarx {
 
+// For -W: the file that a member was made from, and what options may have changed of it.
+struct Origin {
+    std::string path;
+    std::string link;
+    uid_t uid;
+    gid_t gid;
+    mode_t mode;
+    timespec modified;
+};
+
+// What is left to do for some members once the archive is complete.
+struct FollowUp {
+    std::deque<Origin> origins;
+    std::deque<Removal> removals;  // each directory after its contents
+};
+
 class Archiver {
   public:
     // With MANY_NAMES even a file with one link may be met twice.
@@ -22,10 +38,8 @@ class Archiver {
     void report_missing_links();
 
     uint64_t members() const { return members_; }
-    // Whether a file changed or vanished, which is exit status 1.
-    bool has_differences() const { return has_differences_; }
-    // Those since the last call, each directory after its contents.
-    std::deque<Removal> take_removals() { return std::exchange(removals_, {}); }
+    // For those since the last call.
+    FollowUp take_follow_up() { return std::exchange(follow_up_, {}); }
 
   private:
     struct LinkTarget {
@@ -38,7 +52,7 @@ class Archiver {
     void end_directory(const Item& item);
     void take_file(Item& item);
     UniqueFd open_file(Item& item);
-    bool write_as_link(const Item& item, const std::string& source);
+    bool write_as_link(Item& item, const std::string& source);
     bool write_header(const Item& item, NewMember& member);
     bool copy_data(const Item& item, const Member& member, int fd);
     bool is_unchanged(const Item& item, int fd);
@@ -61,9 +75,8 @@ class Archiver {
 
     size_t skipped_directories_ = 0;  // that have begun and not ended
     std::map<std::pair<dev_t, ino_t>, LinkTarget> link_targets_;
-    std::deque<Removal> removals_;
+    FollowUp follow_up_;
     uint64_t members_ = 0;
-    bool has_differences_ = false;
 };
 
 }  // namespace ac::tarx

@@ -4,12 +4,11 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "common/fs/glob.h"
-#include "common/fs/path.h"
 #include "common/io/descriptors.h"
-#include "common/io/diagnostics.h"
 
 namespace ac::tarx {
 namespace {
@@ -100,20 +99,20 @@ void IgnoreRules::add(Rules& rules, std::string_view pattern, bool is_regex, boo
     rules.back().glob.add(pattern, {.anchored = true, .recursive = false, .wildcards = !is_regex});
 }
 
-// In each file the last pattern decides that matches the whole path, or else its last component.
+// In each file the last pattern decides that matches the whole path or its last component.
 bool IgnoreRules::excludes(std::string_view path) const {
     while (path.starts_with("./")) path.remove_prefix(2);
-    const auto says = [](const Rules& rules, const std::string& text) {
-        for (const Rule& rule : rules | std::views::reverse) {
-            if (rule.regex ? regexec(rule.regex.get(), text.c_str(), 0, nullptr, 0) == 0
-                           : rule.glob.matches(text)) {
-                return !rule.keeps;
-            }
-        }
-        return false;
+    const std::string whole(path);
+    const char* last = &whole[whole.rfind('/') + 1];
+    const auto matches = [&](const Rule& rule) {
+        return std::ranges::any_of(std::array{whole.c_str(), last}, [&](const char* text) {
+            return rule.regex ? regexec(rule.regex.get(), text, 0, nullptr, 0) == 0
+                              : rule.glob.matches(text);
+        });
     };
     return std::ranges::any_of(files_, [&](const Rules& rules) {
-        return says(rules, std::string(path)) || says(rules, std::string(fs::last_component(path)));
+        const auto found = std::find_if(rules.rbegin(), rules.rend(), matches);
+        return found != rules.rend() && !found->keeps;
     });
 }
 

@@ -28,6 +28,7 @@ OutputFile::OutputFile(const Settings& settings, const Messages& messages)
         return open(name.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
     }));
     if (!fd_ || fstat(fd(), &status_) != 0) fail("Cannot open", errno);
+    if (settings.create.verify && lseek(fd(), 0, SEEK_CUR) < 0) fail("Cannot verify", errno);
     if (settings.create.remove_files && name != "-" && S_ISREG(status_.st_mode)) {
         const std::string directory = name.substr(0, name.rfind('/') + 1) + ".";
         directory_.reset(open(directory.c_str(), O_RDONLY | O_CLOEXEC));
@@ -43,12 +44,15 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::finish() {
+    const bool syncs = settings_.create.remove_files || settings_.create.verify;
     for (const int one : {fd(), directory_.get()}) {
         // A pipe cannot be synced.
-        if (settings_.create.remove_files && one >= 0 && fsync(one) != 0 && errno != EINVAL) {
+        if (syncs && one >= 0 && fsync(one) != 0 && errno != EINVAL) {
             fail("Cannot write", errno);
         }
     }
+    // So that it is read back from the storage.
+    if (settings_.create.verify) posix_fadvise(fd(), 0, 0, POSIX_FADV_DONTNEED);
     if (close(fd_.release()) != 0 && errno != EINTR) fail("Cannot close", errno);
 }
 

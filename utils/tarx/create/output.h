@@ -17,7 +17,7 @@ class OutputFile final : public Sink {
     OutputFile(const Settings& settings, const Messages& messages);
 
     void write(std::string_view bytes) override;
-    // Closes it. Under --remove-files it first waits until the file is on its storage.
+    // Closes it. Under --remove-files and -W it first waits until the file is on its storage.
     void finish() override;
 
     int fd() const { return fd_.get(); }
