@@ -82,7 +82,7 @@ Strings CreateComparison::make_tree(Random& random) const {
                  "Signature: 8a477f597d28d172789f06886806bc55\n# *\n*.o\n *1\n");
     }
     // Reading a file changes no access time that lies ahead.
-    shell("setfacl -m u:daemon:r,g:77777:rw ./*.c; setfacl -dm u:1:r ./*/; "
+    shell("set +e; setfacl -m u:daemon:r,g:77777:rw ./*.c; setfacl -dm u:1:r ./*/; "
           "find . -exec touch -ahd '1 year' {} +");
     return paths;
 }
@@ -127,9 +127,9 @@ TEST_P(CreateComparison, RandomTreesAndOptions) {
         for (int round = 0; round < (emulated() ? 8 : 20); round++) {
             Strings names = {"."};
             if (random.one_in(3)) {
-                names = {"./" + random.pick(paths), dir / random.pick(paths), "absent", "-C", "..",
-                         "../" + (dir / "").substr(dir.path().rfind('/', dir.path().rfind('/') - 1) + 1),
-                         "--exclude=*.c", "-C", dir.path(), "--add-file=" + random.pick(paths)};
+                const std::string self = "../" + std::filesystem::path(dir.path()).filename().string();
+                names = Strings{"./" + random.pick(paths), dir / random.pick(paths), "absent"} +
+                        Strings{self + "/", "--exclude=*.c", "-C", self, "--add-file=" + random.pick(paths)};
             }
             const Strings threads = {"--threads=" + std::to_string(1 + random.below(4))};
             ASSERT_TRUE(creates_as_gnu(random_options(random) + names, random.one_in(3), threads))

@@ -72,7 +72,12 @@ void Archiver::end_directory(const Item& item) {
 void Archiver::take_file(Item& item) {
     const std::string source = maker_.safe_name(item.path);
     if (item.failure != nullptr) return report_failure(item, item.failure, item.error);
-    if (item.is_left_out) return report_note(item);
+    if (item.is_left_out) {
+        // GNU opens it first, so one that cannot be read is an error all the same.
+        const mode_t mode = item.status.st_mode;
+        if (!S_ISREG(mode) || (mode & 0444) == 0444 || open_file(item)) report_note(item);
+        return;
+    }
 
     if (item.data && create_.sparse && has_holes(item.status)) item.data.reset();
     UniqueFd fd;
