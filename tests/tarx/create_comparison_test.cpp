@@ -23,7 +23,10 @@ class CreateComparison : public TarxTest {
         Command gnu = ours;
         gnu.called_as.clear();
         gnu.argv = prefix + Strings{"tar", "-cf", "-"} + arguments;
-        const Result expected = run(gnu);
+        Result expected = run(gnu);
+        // It says this of the name of an extended header.
+        static const std::regex spurious("tar: Removing leading `..' from member names\n");
+        expected.err = std::regex_replace(expected.err, spurious, "");
         const Result got = run(ours);
         if (got == expected) return testing::AssertionSuccess();
 
@@ -99,11 +102,11 @@ Strings random_options(Random& random) {
         {"--exclude-caches"}, {"--exclude-caches-under"}, {"--exclude-caches-all"},
         {"--exclude-vcs-ignores"}, {"--exclude-ignore-recursive=IGNORE"}, {"--no-recursion"},
         {"--exclude-tag=TAG"}, {"--exclude-tag-under=TAG"}, {"--exclude-tag-all=TAG"},
-        {"--warning=none"}};
+        {"--warning=no-cachedir", "--warning=no-failed-read"}};
     static const std::vector<Strings> pax_only = {
         {"--xattrs"}, {"--acls"}, {"--selinux"}, {"--xattrs-exclude=user.*", "--acls"},
         {"--pax-option=delete=?time,exthdr.name=%d/P/%f"}, {"--sparse-version=0.0"},
-        {"--pax-option=a=b,c:=d,mtime:=5,exthdr.mtime=7,globexthdr.mtime={@9}"}};
+        {"--pax-option=a=b,c:=d,mtime:=5,exthdr.mtime=7,globexthdr.mtime=9"}};
 
     const std::string format = random.pick(Strings{"gnu", "gnu", "oldgnu", "ustar", "v7", "pax", "pax"});
     Strings options = {"--format=" + format};
@@ -164,7 +167,9 @@ TEST_P(CreateComparison, LinksListsAndMisplacedOptions) {
     for (const Strings& arguments : std::vector<Strings>{
              {"-hv", "d", "o", "d/broken"}, {"-l", "d/f"}, {"-vT", "list"}, {"--null", "-T", "nul"},
              {"-T", "none"}, {"d", "--exclude=f", "--no-recursion", "-C", "o"}, {"-o", "d", "o"},
-             {"-vN", "./o/late", "."}, {"--exclude-vcs-ignores", "."}, {"d//", "d/f/", ""}}) {
+             {"-vN", "./o/late", "."}, {"--exclude-vcs-ignores", "."}, {"--posix", "--pax-option=delete=?time", "--no-recursion", "/", "/etc", "d/../o"},
+{"--pax-option=delete=?time,globexthdr.mtime={@9},a={2020-01-01}", "d"},
+{"d//", "d/f/", ""}}) {
         EXPECT_TRUE(creates_as_gnu(arguments));
     }
 }

@@ -138,8 +138,8 @@ UniqueFd Archiver::open_file(Item& item) {
     return {};
 }
 
-// Returns false unless the archive has the file under an earlier name.
-bool Archiver::write_as_link(Item& item, const std::string& source) {
+// Returns whether it has written a link to an earlier name of the file.
+bool Archiver::write_as_link(const Item& item, const std::string& source) {
     // With one link left, it may be a new file that has a removed one's inode.
     if (item.status.st_nlink < min_links_) return false;
     const auto found = link_targets_.find({item.status.st_dev, item.status.st_ino});
@@ -147,9 +147,9 @@ bool Archiver::write_as_link(Item& item, const std::string& source) {
     LinkTarget& target = found->second;
     target.links_left--;
     NewMember member = maker_.member_for(item, Kind::hard_link, source);
-    item.link_target = member.link = maker_.safe_link_name(target.name);
-    if (write_header(item, member) && create_.remove_files && target.archived &&
-        !headers_.cuts_link(member)) {
+    member.link = maker_.safe_link_name(target.name);
+    if (!write_header(item, member)) return false;
+    if (create_.remove_files && target.archived && !headers_.cuts_link(member)) {
         follow_up_.removals.push_back({item.path, *target.archived});
     }
     return true;
@@ -193,7 +193,8 @@ bool Archiver::write_header(const Item& item, NewMember& member) {
     output_.append(*blocks);
     members_++;
     if (const struct stat& status = item.status; create_.verify) {
-        follow_up_.origins.push_back({item.path, item.link_target, status.st_uid, status.st_gid,
+const std::string& link = member.kind == Kind::hard_link ? member.link : item.link_target;
+        follow_up_.origins.push_back({item.path, link, status.st_uid, status.st_gid,
                                       status.st_mode, status.st_mtim});
     }
     return true;

@@ -52,7 +52,7 @@ class Archiver {
     void end_directory(const Item& item);
     void take_file(Item& item);
     UniqueFd open_file(Item& item);
-    bool write_as_link(Item& item, const std::string& source);
+    bool write_as_link(const Item& item, const std::string& source);
     bool write_header(const Item& item, NewMember& member);
     bool copy_data(const Item& item, const Member& member, int fd);
     bool is_unchanged(const Item& item, int fd);

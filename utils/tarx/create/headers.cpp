@@ -60,7 +60,7 @@ std::string_view HeaderWriter::global_header() {
     if (pax.global.empty()) return {};
     records_.add_all(pax.global);
     records_.add_all(pax.forced);
-    append_extension('g', header_name(pax.global_header_name, ""),
+    append_extension('g', header_name(pax.global_header_name, {}),
                      pax.global_header_time.value_or(time(nullptr)), records_.text());
     return out_;
 }

@@ -11,7 +11,7 @@ namespace ac::tarx {
 
 struct NewMember : Member {
     timespec changed{};
-    std::string_view source;  // the name before --transform, which extended headers are named for
+    HeaderSubject source;
 };
 
 class HeaderWriter {

@@ -61,7 +61,7 @@ NewMember MemberMaker::member_for(const Item& item, Kind kind, const std::string
     NewMember member;
     member.kind = kind;
     member.type_flag = type_flag_of(kind);
-    member.source = source;
+    member.source = {item.path, source};
     member.name = source;
     settings_.rename.transform.apply(member.name, Transform::member_name);
     if (kind == Kind::directory) {

@@ -72,10 +72,9 @@ void PaxRecords::add_all(const std::vector<PaxOptions::Record>& records) {
     for (const auto& [keyword, value] : records) append(keyword, value);
 }
 
-std::string header_name(std::string_view format, std::string_view path) {
-    const std::string_view file = fs::last_component(path);
-    const std::string_view directory =
-        without_final_slashes(path.substr(0, file.begin() - path.begin()));
+std::string header_name(std::string_view format, const HeaderSubject& subject) {
+    const std::string_view safe = subject.safe_path;
+    const std::string_view directory = without_final_slashes(safe.substr(0, safe.rfind('/') + 1));
     std::string name;
     for (size_t at = 0; at < format.size(); at++) {
         if (format[at] != '%' || at + 1 == format.size()) {
@@ -84,7 +83,7 @@ std::string header_name(std::string_view format, std::string_view path) {
         }
         switch (format[++at]) {
             case 'd': name += directory.empty() ? "." : directory; break;
-            case 'f': name += file; break;
+            case 'f': name += fs::last_component(subject.path); break;
             case 'n': name += '1'; break;
             case 'p': name += std::to_string(getpid()); break;
             case '%': name += '%'; break;

@@ -31,7 +31,13 @@ class PaxRecords {
     std::string text_;
 };
 
-// FORMAT with %d and %f for the two parts of PATH, %p for the process and %n for 1.
-std::string header_name(std::string_view format, std::string_view path);
+// What extended headers are named for: a file's path before --transform.
+struct HeaderSubject {
+    std::string_view path;
+    std::string_view safe_path;  // without an unsafe start
+};
+
+// FORMAT with %d and %f for the two parts of the path, %p for the process and %n for 1.
+std::string header_name(std::string_view format, const HeaderSubject& subject);
 
 }  // namespace ac::tarx

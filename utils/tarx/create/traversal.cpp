@@ -145,7 +145,7 @@ Item Traversal::directory(const fs::Visit& visit) {
     const NameArgument* found = find_tag(fd.get(), options_);
     const bool is_elsewhere =
         settings_.create.one_file_system && visit.entry->dev != visit.operand_dev;
-    if (found != nullptr && (found->type == tag_all || !is_elsewhere)) {
+    if (found != nullptr && (found->type == tag_all || !batches.empty())) {
         const std::string file = tag_name(*found);
         item.is_left_out = found->type == tag_all;
         add_note(item, Warning::cachedir,
