@@ -19,9 +19,10 @@ class AsTar : public TarxTest {
 IN_EVERY_MODE(AsTar, false);
 
 TEST_P(AsTar, HandsOverTheWholeCommandWithItsInputUnread) {
-    for (const std::string words : {"rf a.tar b", "-u", "-A", "--delete", "-x --listed=s", "-tG",
-                                    "-xM -f a -f b", "-xf host:a", "-x --index-file=index -T - -w",
-                                    "-t --totals=USR1", "-t --checkpoint-action=bell"}) {
+    for (const std::string words :
+         {"rf a.tar b", "-u", "-cf a.tar --backup b", "-t --newer=2020-01-01", "-A", "--delete",
+          "-x --listed=s", "-tG", "-xM -f a -f b", "-xf host:a", "-x --index-file=index -T - -w",
+          "-t --totals=USR1", "-t --checkpoint-action=bell"}) {
         std::string shown = "<";
         for (const char c : words) shown += c == ' ' ? "><" : std::string(1, c);
         EXPECT_EQ(with_path("link:stub", "echo input | tar " + words),

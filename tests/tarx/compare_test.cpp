@@ -68,6 +68,12 @@ TEST_P(Diff, LooksIntoHolesAndNoticesGrowth) {
     EXPECT_EQ(after("echo >>s"), (Result{1, "s: Size differs\n"}));
 }
 
+TEST_P(Diff, CanLeaveAccessTimesAlone) {
+    EXPECT_EQ(shell(R"(echo text >f; tar -cf a.tar f; touch -ad @5 f
+                       "$@" -df a.tar --atime-preserve; stat -c %X f)"),
+              (Result{0, "5\n"}));
+}
+
 TEST_P(Diff, NeedsFewDescriptorsAndFailsOnACutArchive) {
     TarBuilder archive;
     for (unsigned n = 0; n < 40; n++) archive.file(std::to_string(n), noise(70'000, n));

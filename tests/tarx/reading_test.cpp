@@ -61,6 +61,15 @@ TEST_P(ReadOptions, NumbersBlocksAndListsToAFile) {
     expect_as_gnu({{"-tR"}});
 }
 
+TEST_P(ReadOptions, BearOnCreationAsInGnuTar) {
+    const std::string name(120, 'n');
+    expect_as_gnu({{"-cvR", "f", name, "g"},
+                   {"-cvR", "--index-file=index", "-Hpax", name, "f"},
+                   {"-cs", "f"},
+                   {"-cK", "f", "f"}},
+                  "echo text | tee f g >" + name);
+}
+
 TEST_P(ReadOptions, CountsNoCheckpointsWhileSeeking) {
     expect_as_gnu({{"-t", "--checkpoint=1"},
                    {"-xm", "--checkpoint=1", "-b3", "z"},
@@ -145,11 +154,16 @@ TEST_P(ReadOptions, ConvertsPaxNamesToTheLocale) {
     EXPECT_THAT(ours.out, HasSubstr("\xe9 -> \xe9\n"));
 }
 
+TEST_P(ReadOptions, BlameWhatGnuTarBlamesForANameBeneathAFile) {
+    archive = TarBuilder().file("f").file("f/a").hard_link("f/b", "absent").hard_link("f/c", "f").finish();
+    expect_as_gnu({{"-x"}, {"-xU"}});
+}
+
 TEST_P(ReadOptions, ExplainsItsUsage) {
     EXPECT_THAT(call({"--usage"}).out, HasSubstr("[-K|--starting-file=MEMBER]"));
     EXPECT_EQ(call({"-?"}), call({"--help"}));
     expect_as_gnu(
-        {{}, {"-xt"}, {"-t", "-f", "other"}, {"-t", "--no-such"}, {"-t", "--occurrence"}});
+        {{}, {"-xt"}, {"-t", "-f", "other"}, {"-t", "--warning=x"}, {"-t", "--sort=x"}, {"-t", "--checkpoint=x"}, {"-t", "--no-such"}, {"-t", "--occurrence"}});
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ int Console::finish() {
 int Console::finish_after_fatal(std::string_view why) {
     error(why);
     close_listing();
-    notice("Error is not recoverable: exiting now");
+    notice(not_recoverable);
     return failure_status;
 }
 

@@ -37,5 +37,6 @@ class Console : public Messages {
 };
 
 constexpr int failure_status = 2;
+constexpr const char* not_recoverable = "Error is not recoverable: exiting now";
 
 }  // namespace ac::tarx

@@ -151,6 +151,7 @@ int create_archive(const Settings& settings) {
     std::optional<Creation> creation;
     int status = 0;
     try {
+        if (settings.index_file) console.list_to(*settings.index_file);
         creation.emplace(settings, engine, console).write_all();
         if (creation->verify()) {
             creation->remove_files();

@@ -15,6 +15,13 @@ Settings parse_or_hand_over(std::span<char*> arguments) {
     } catch (const Unsupported& reason) {
         if (program_invocation_short_name != std::string_view("tar")) throw;
         exec_next_tar(arguments, reason);
+    } catch (const UsageError&) {
+        throw;
+    } catch (const InvalidChoice&) {
+        throw;
+    } catch (const Error& error) {
+        warn(error.what());
+        throw Error(not_recoverable);
     }
 }
 

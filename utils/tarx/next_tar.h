@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "utils/tarx/cli/unsupported.h"
+#include "utils/tarx/cli/errors.h"
 
 namespace ac::tarx {
 

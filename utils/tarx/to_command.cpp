@@ -7,21 +7,13 @@
 
 #include <csignal>
 
-#include "common/format/timestamp.h"
 #include "common/fs/accounts.h"
 #include "common/io/descriptors.h"
+#include "utils/tarx/archive/pax_text.h"
 #include "utils/tarx/to_stdout.h"
 
 namespace ac::tarx {
 namespace {
-
-std::string as_seconds(timespec time) {
-    if (time.tv_nsec == 0) return std::to_string(time.tv_sec);
-    const std::string text = time.tv_sec < 0 ? fmt::format("-{}.{:09}", -(time.tv_sec + 1),
-                                                           nanoseconds_per_second - time.tv_nsec)
-                                             : fmt::format("{}.{:09}", time.tv_sec, time.tv_nsec);
-    return text.substr(0, text.find_last_not_of('0') + 1);
-}
 
 void export_variables(const Member& member, const Settings& settings) {
     static const timespec start = [] {

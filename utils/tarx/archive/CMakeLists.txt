@@ -1,6 +1,6 @@
 add_library(tarx_archive STATIC
   extension_text.cpp header.cpp input.cpp listing.cpp member_builder.cpp pax.cpp pax_records.cpp
-  reader.cpp sparse.cpp charset.cpp)
+  reader.cpp sparse.cpp pax_text.cpp)
 target_link_libraries(tarx_archive PUBLIC common)
 
 anycall_test(tarx_archive_test HOST LIBRARIES tarx_archive

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "utils/tarx/archive/charset.h"
 #include "utils/tarx/archive/extension_text.h"
 #include "utils/tarx/archive/pax_records.h"
+#include "utils/tarx/archive/pax_text.h"
 #include "utils/tarx/archive/sparse.h"
 
 namespace ac::tarx {

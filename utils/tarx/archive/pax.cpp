@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "utils/tarx/archive/bounds.h"
-#include "utils/tarx/archive/charset.h"
 #include "utils/tarx/archive/pax_records.h"
+#include "utils/tarx/archive/pax_text.h"
 #include "utils/tarx/archive/sparse.h"
 
 namespace ac::tarx {

@@ -5,7 +5,7 @@
 #include "common/format/character.h"
 #include "common/format/rounding.h"
 #include "common/format/size.h"
-#include "utils/tarx/cli/unsupported.h"
+#include "utils/tarx/cli/errors.h"
 #include "utils/tarx/select/words.h"
 
 namespace ac::tarx {

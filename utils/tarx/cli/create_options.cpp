@@ -10,6 +10,7 @@
 #include "common/format/mode_change.h"
 #include "common/format/timestamp.h"
 #include "common/fs/accounts.h"
+#include "utils/tarx/cli/errors.h"
 
 namespace ac::tarx {
 namespace {
@@ -23,15 +24,16 @@ constexpr Choice<bool> hole_detections[] = {{"raw", false}, {"seek", true}};
 constexpr Choice<AtimePreserve> atime_methods[] = {{"replace", AtimePreserve::replace},
                                                    {"system", AtimePreserve::system}};
 constexpr std::pair<std::string_view, const char*> compressors[] = {
-    {".gz", "gzip"},   {".tgz", "gzip"},  {".taz", "gzip"},  {".Z", "compress"}, {".taZ", "compress"},
-    {".bz2", "bzip2"}, {".tbz", "bzip2"}, {".tbz2", "bzip2"}, {".tz2", "bzip2"}, {".lz", "lzip"},
-    {".lzma", "lzma"}, {".tlz", "lzma"},  {".lzo", "lzop"},  {".xz", "xz"},      {".txz", "xz"},
-    {".zst", "zstd"},  {".tzst", "zstd"}};
+    {".gz", "gzip"},      {".tgz", "gzip"},  {".taz", "gzip"},  {".Z", "compress"},
+    {".taZ", "compress"}, {".bz2", "bzip2"}, {".tbz", "bzip2"}, {".tbz2", "bzip2"},
+    {".tz2", "bzip2"},    {".lz", "lzip"},   {".lzma", "lzma"}, {".tlz", "lzma"},
+    {".lzo", "lzop"},     {".xz", "xz"},     {".txz", "xz"},    {".zst", "zstd"},
+    {".tzst", "zstd"}};
 
 template <typename Value, size_t size>
 Value chosen_value(const ParsedOption& given, const Choice<Value> (&choices)[size]) {
     const Chosen<Value> chosen = choose(given.option, given.value, choices);
-    if (!chosen.value) throw UsageError(chosen.error);
+    if (!chosen.value) throw InvalidChoice(chosen.error);
     return *chosen.value;
 }
 
@@ -169,8 +171,8 @@ std::optional<timespec> CreateOptions::time_of(const Date& date) const {
         .append(shown, time);
     if (time.tv_nsec != 0) shown.resize(shown.find_last_not_of('0') + 1);
     if (shown != date.text) {
-        warn("Option " + date.option + ": Treating date '" + quote(date.text, QuotingStyle::escape) +
-             "' as " + shown);
+        warn("Option " + date.option + ": Treating date '" +
+             quote(date.text, QuotingStyle::escape) + "' as " + shown);
     }
     return time;
 }
@@ -196,7 +198,7 @@ void CreateOptions::refuse_unless_creating() const {
     const std::string option = settings_.create.verify ? "--verify"
                                : !pax_options_.empty() ? "--pax-option"
                                                        : newer_.option;
-    if (!option.empty()) throw UsageError(option + " is not supported without -c");
+    if (!option.empty()) throw Unsupported(option + " is not supported without -c");
 }
 
 void CreateOptions::settle_format() {

@@ -1,6 +1,6 @@
 #include "utils/tarx/cli/other_options.h"
 
-#include "utils/tarx/cli/unsupported.h"
+#include "utils/tarx/cli/errors.h"
 
 namespace ac::tarx {
 namespace {

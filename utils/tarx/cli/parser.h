@@ -5,7 +5,7 @@
 #include "common/cli/options.h"
 #include "utils/tarx/cli/create_options.h"
 #include "utils/tarx/cli/settings.h"
-#include "utils/tarx/cli/unsupported.h"
+#include "utils/tarx/cli/errors.h"
 
 namespace ac::tarx {
 

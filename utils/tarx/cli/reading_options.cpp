@@ -14,7 +14,7 @@ Backup choose_backup(const std::optional<std::string>& given) {
     const char* text = given ? given->c_str() : getenv("VERSION_CONTROL");
     if (text == nullptr || *text == '\0') return Backup::existing;
     const auto chosen = choose(given ? "--backup" : "$VERSION_CONTROL", text, backup_choices);
-    if (!chosen.value) throw Error(chosen.error);
+    if (!chosen.value) throw InvalidChoice(chosen.error);
     return *chosen.value;
 }
 
@@ -65,17 +65,28 @@ void Parser::add_layer_options() {
 
 void Parser::settle_reading() {
     ExtractSettings& e = settings_.extract;
-    if (e.in_root && settings_.operation == Operation::compare) {
-        throw UsageError("'--in-root' cannot be used with '-d'");
+    const bool creates = settings_.operation == Operation::create;
+    const auto refuse_if = [&](bool given, const std::string& option) {
+        if (given)
+            throw UsageError("'" + option + "' cannot be used with '-" + (creates ? "c'" : "d'"));
+    };
+    if (creates || settings_.operation == Operation::compare) {
+        refuse_if(e.in_root, "--in-root");
+        refuse_if(e.whiteouts, "--whiteouts");
     }
+    refuse_if(creates && settings_.selection.same_order, "--same-order");
+    refuse_if(creates && settings_.selection.starting_file, "--starting-file");
     if (e.whiteouts && !e.in_root && (e.absolute_names || e.keep_directory_symlink)) {
         throw UsageError(
             "'--whiteouts' could remove files outside the target with '-P' or "
             "'--keep-directory-symlink'; add '--in-root'");
     }
 
+    e.keeps_atime = settings_.create.atime != AtimePreserve::no;
+
     if (!wants_backups_) return;
     e.backup = choose_backup(backup_control_);
+    if (creates && e.backup != Backup::none) throw Unsupported("--backup is not supported with -c");
     e.tells_of_backups = settings_.listing.verbosity > 0;
     const char* inherited = getenv("SIMPLE_BACKUP_SUFFIX");
     e.backup_suffix = backup_suffix_.value_or(inherited != nullptr ? inherited : "~");

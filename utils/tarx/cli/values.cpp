@@ -8,7 +8,7 @@
 #include "common/format/character.h"
 #include "common/format/choice.h"
 #include "common/format/number.h"
-#include "common/io/diagnostics.h"
+#include "utils/tarx/cli/errors.h"
 #include "utils/tarx/archive/input.h"
 
 namespace ac::tarx {
@@ -148,7 +148,7 @@ void apply_warning(Warnings& warnings, std::string_view keyword) {
     const bool on = !keyword.starts_with("no-");
     const Chosen<Warning> chosen =
         choose("--warning", keyword.substr(on ? 0 : 3), warning_keywords);
-    if (!chosen.value) throw UsageError(chosen.error);
+    if (!chosen.value) throw InvalidChoice(chosen.error);
     Warnings named;
     if (*chosen.value == all_warnings) named = ~verbose_warnings();
     if (*chosen.value < Warning::count) named.set(static_cast<size_t>(*chosen.value));

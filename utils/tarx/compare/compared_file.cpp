@@ -33,6 +33,7 @@ ComparedFile::ComparedFile(const Member& member, int directory, const ExtractSet
     : style_(style),
       directory_(directory),
       dereference_(settings.dereference),
+      keeps_atime_(settings.keeps_atime),
       kind_(member.kind),
       name_(member.name),
       link_(member.link),
@@ -118,6 +119,8 @@ bool ComparedFile::compare_regular(const struct stat& status, Findings& findings
     const int flags =
         O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK | (dereference_ ? 0 : O_NOFOLLOW);
     fd_.reset(uninterrupted([&] { return openat(directory_, name_.c_str(), flags); }));
+    // Only the owner may, and only the owner could have put the time back.
+    if (fd_ && keeps_atime_) fcntl(fd_.get(), F_SETFL, O_NOATIME);
     if (!fd_) fail(name_, "Cannot open", findings);
     return static_cast<bool>(fd_);
 }

@@ -44,6 +44,7 @@ class ComparedFile {
     const Messages& style_;
     int directory_;
     bool dereference_;
+    bool keeps_atime_;
     Kind kind_;
     std::string name_;
     std::string link_;

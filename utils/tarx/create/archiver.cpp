@@ -185,6 +185,7 @@ bool Archiver::write_header(const Item& item, NewMember& member) {
         member.modified = item.status.st_mtim;
         member.listed.user = member.user;
         member.listed.group = member.group;
+        member.listed.block = output_.position() / block_size;
         std::string line;
         listing_.append(line, member,
                         settings_.show_transformed_names ? member.name : shown_path(item));

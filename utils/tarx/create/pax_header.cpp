@@ -1,33 +1,15 @@
 #include "utils/tarx/create/pax_header.h"
 
-#include <fmt/core.h>
-#include <iconv.h>
-#include <langinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
 
 #include "common/fs/glob.h"
 #include "common/fs/path.h"
+#include "utils/tarx/archive/pax_text.h"
 #include "utils/tarx/select/name_list.h"
 
 namespace ac::tarx {
-namespace {
-
-std::string in_utf8(std::string text) {
-    static const iconv_t converter = iconv_open("UTF-8", nl_langinfo(CODESET));
-    if (reinterpret_cast<intptr_t>(converter) == -1) return text;
-    std::string converted(4 * text.size(), '\0');
-    char* in = text.data();
-    char* out = converted.data();
-    size_t in_left = text.size();
-    size_t out_left = converted.size();
-    if (iconv(converter, &in, &in_left, &out, &out_left) != 0) return text;
-    converted.resize(converted.size() - out_left);
-    return converted;
-}
-
-}  // namespace
 
 void PaxRecords::append(std::string_view keyword, std::string_view value) {
     // The length counts its own digits.
@@ -50,16 +32,11 @@ void PaxRecords::add_number(std::string_view keyword, uint64_t value) {
 }
 
 void PaxRecords::add_time(std::string_view keyword, timespec time) {
-    if (time.tv_nsec == 0) return add(keyword, std::to_string(time.tv_sec));
-    const std::string text =
-        time.tv_sec < 0
-            ? fmt::format("-{}.{:09}", -(time.tv_sec + 1), 1'000'000'000 - time.tv_nsec)
-            : fmt::format("{}.{:09}", time.tv_sec, time.tv_nsec);
-    add(keyword, std::string_view(text).substr(0, text.find_last_not_of('0') + 1));
+    add(keyword, as_seconds(time));
 }
 
 void PaxRecords::add_text(std::string_view keyword, const std::string& text) {
-    add(keyword, in_utf8(text));
+    add(keyword, to_utf8(text));
 }
 
 void PaxRecords::add_attribute(std::string_view name, std::string_view value) {

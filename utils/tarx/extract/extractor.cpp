@@ -122,9 +122,21 @@ void Extractor::make(const Member& member, const ResolvedName& resolved) {
     }
 }
 
+int Extractor::stat_source(const Member& link) {
+    const ResolvedName source = resolver_.find(link.link);
+    struct statx status{};
+    return source.directory != nullptr ? tree_.stat(*source.directory, source.leaf, status) : source.error;
+}
+
 void Extractor::cannot_reach(const Member& member, int error) {
-    if (settings_.old_files != OldFiles::keep_newer || error < 0 || error == ENOENT) {
-        return fail(member, error);
+    const bool is_refused = error > 0 && error != ENOENT;
+    if (is_refused && settings_.old_files == OldFiles::unlink_first) {
+        return plan_.error(plan_.about(member.name, with_cause("Cannot unlink", error)));
+    }
+    if (!is_refused || settings_.old_files != OldFiles::keep_newer) {
+        // The kernel would look for a hard link's source first.
+        const int earlier = is_refused && member.kind == Kind::hard_link ? stat_source(member) : 0;
+        return fail(member, earlier != 0 ? earlier : error);
     }
     plan_.notice(plan_.about(member.name, with_cause("Warning: Cannot stat", error)));
     keep_newer(member);
@@ -147,7 +159,7 @@ bool Extractor::handle_old_file(const Member& member, const ResolvedName& resolv
         failure = resolver_.stat_through_link(member.name, resolved, old);
     }
     if (failure != 0) {
-        if (failure == ENOENT || policy == OldFiles::unlink_first) return true;
+        if (failure == ENOENT) return true;
         cannot_reach(member, failure);
         return false;
     }

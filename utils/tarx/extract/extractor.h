@@ -29,6 +29,7 @@ class Extractor {
     void make(const Member& member, const ResolvedName& resolved);
     bool replace_lower_directory(const Member& member, const ResolvedName& resolved);
     void fail(const Member& member, int error);
+    int stat_source(const Member& link);
     void cannot_reach(const Member& member, int error);
     void keep_newer(const Member& member);
     bool handle_old_file(const Member& member, const ResolvedName& resolved);

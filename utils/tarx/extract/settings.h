@@ -28,6 +28,7 @@ struct ExtractSettings {
     bool dereference = false;     // -h
     bool absolute_names = false;  // -P
     bool touch = false;           // -m
+    bool keeps_atime = false;     // while comparing
     bool in_root = false;
     bool whiteouts = false;
 

@@ -1,3 +1,4 @@
+// Errors in the command line that get a treatment of their own.
 #pragma once
 
 #include "common/io/diagnostics.h"
@@ -9,6 +10,12 @@ namespace ac::tarx {
 class Unsupported : public UsageError {
   public:
     using UsageError::UsageError;
+};
+
+// A word that is none of an option's choices. Unlike other errors, GNU adds no line after it.
+class InvalidChoice : public Error {
+  public:
+    using Error::Error;
 };
 
 }  // namespace ac::tarx
