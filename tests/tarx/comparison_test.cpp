@@ -60,7 +60,7 @@ void add_random_options(Trial& trial, Random& random) {
     trial.own_options = {"--threads=" + std::to_string(1 + random.below(4))};
     trial.unprivileged = random.one_in(2);
     // Several messages are about times or have another order, and a few have other words.
-    trial.same_words = getenv("WORDS") != nullptr;
+    trial.same_words = false;
 }
 
 TEST_P(Comparison, OnArchivesFromOtherTools) {

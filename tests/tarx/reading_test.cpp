@@ -155,15 +155,30 @@ TEST_P(ReadOptions, ConvertsPaxNamesToTheLocale) {
 }
 
 TEST_P(ReadOptions, BlameWhatGnuTarBlamesForANameBeneathAFile) {
-    archive = TarBuilder().file("f").file("f/a").hard_link("f/b", "absent").hard_link("f/c", "f").finish();
+    archive = TarBuilder()
+                  .file("f")
+                  .file("f/a")
+                  .hard_link("f/b", "absent")
+                  .hard_link("f/c", "f")
+                  .finish();
     expect_as_gnu({{"-x"}, {"-xU"}});
+}
+
+TEST_P(ReadOptions, SkipKeptDirectoriesSilently) {
+    expect_as_gnu({{"-xv", "--skip-old-files", "--keep-directory-symlink", "d"}}, "mkdir d");
 }
 
 TEST_P(ReadOptions, ExplainsItsUsage) {
     EXPECT_THAT(call({"--usage"}).out, HasSubstr("[-K|--starting-file=MEMBER]"));
     EXPECT_EQ(call({"-?"}), call({"--help"}));
-    expect_as_gnu(
-        {{}, {"-xt"}, {"-t", "-f", "other"}, {"-t", "--warning=x"}, {"-t", "--sort=x"}, {"-t", "--checkpoint=x"}, {"-t", "--no-such"}, {"-t", "--occurrence"}});
+    expect_as_gnu({{},
+                   {"-xt"},
+                   {"-t", "-f", "other"},
+                   {"-t", "--warning=x"},
+                   {"-t", "--sort=x"},
+                   {"-t", "--checkpoint=x"},
+                   {"-t", "--no-such"},
+                   {"-t", "--occurrence"}});
 }
 
 }  // namespace

@@ -8,9 +8,10 @@ namespace {
 
 constexpr About tarx_about = {
     .name = "tarx",
-    .usage = "{-c|-x|-t} [OPTION]... [MEMBER]...",
-    .summary = R"(Extract or list a tar archive, as GNU tar does. Compression is found by content.
+    .usage = "{-c|-x|-t|-d} [OPTION]... [MEMBER]...",
+    .summary = R"(Create, extract, list or compare a tar archive, as GNU tar does.
 
+  tarx czf home.tgz -C ~ .
   tarx xf linux.tar.xz
   tarx -tvf site.tgz --wildcards '*.html'
   zstd -dc app.tar.zst | tarx -x -C /opt/app --strip-components=1)",
@@ -21,9 +22,9 @@ written, linked or changed, whatever names and symbolic links the archive has. O
 they follow no link out of the target that this run has made.
 
 -C and the options for names and patterns bear on what follows them. Options in TAR_OPTIONS come
-before those on the command line. GNU's options that mean nothing when reading, such as -a, -B, -S
-and a chmod-style --mode, are accepted; its others are refused. Exit status is 0, 2 after an error,
-or 64 for an unknown option.
+before those on the command line. Compressed input is found by its content. GNU's other options are
+refused; under the name tar, a command that has one goes to the next tar on PATH. Exit status is 0,
+1 if a file differs or has changed while it was read, 2 after an error, or 64 for an unknown option.
 )",
 };
 
@@ -98,8 +99,8 @@ void Parser::add_input_options() {
     o.flag("--lzma", "with lzma", compressed("lzma"));
     o.flag("--lzop", "with lzop", compressed("lzop"));
     o.flag("-Z,--compress,--uncompress", "with compress", compressed("compress"));
-    o.value("-I,--use-compress-program", "COMMAND", "pass the archive through COMMAND, or COMMAND -d",
-            [this](const ParsedOption& given) {
+    o.value("-I,--use-compress-program", "COMMAND",
+            "pass the archive through COMMAND, or COMMAND -d", [this](const ParsedOption& given) {
                 set_compression(given.value);
                 settings_.filter = given.value;
             });
@@ -162,7 +163,8 @@ void Parser::add_overwrite_options() {
            "keep existing symbolic links to directories, and write wherever they lead, even "
            "outside the target",
            e.keep_directory_symlink);
-    o.flag("-h,--dereference", "store what links lead to; with -x, follow those inside the target", e.dereference);
+    o.flag("-h,--dereference", "store what links lead to; with -x, follow those inside the target",
+           e.dereference);
 }
 
 void Parser::add_attribute_options() {
@@ -189,7 +191,8 @@ void Parser::add_attribute_options() {
            "ignored: directories get their modes and times right in any order", [] {});
     o.flag("--xattrs", "store or restore extended attributes", e.xattrs);
     o.flag("--no-xattrs", "undo that", setting(e.xattrs, false));
-    o.value("--xattrs-include", "PATTERN", "take the attributes that match (default: all, or with -x user.*)",
+    o.value("--xattrs-include", "PATTERN",
+            "take the attributes that match (default: all, or with -x user.*)",
             xattr_pattern(e.xattrs_include));
     o.value("--xattrs-exclude", "PATTERN", "leave out the attributes that match",
             xattr_pattern(e.xattrs_exclude));

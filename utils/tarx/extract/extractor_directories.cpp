@@ -12,7 +12,10 @@ void Extractor::directory(const Member& member, const ResolvedName& resolved) {
         return fail(member, found.error);
     }
     const bool exists = found.error != ENOENT;
-    if (exists && policy == OldFiles::skip) return report_skipped(plan_, member.name);
+    if (exists && policy == OldFiles::skip) {
+        if (settings_.keep_directory_symlink && resolver_.find_directory(member.name).node) return;
+        return report_skipped(plan_, member.name);
+    }
     if (exists && policy == OldFiles::keep) return;
 
     const bool is_link = found.node != nullptr && found.node->is_link();
