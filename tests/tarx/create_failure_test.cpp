@@ -96,6 +96,14 @@ TEST_P(CreateFailure, ALoopOfLinksEnds) {
     EXPECT_THAT(result.err, HasSubstr("d/loop: Cannot stat: Too many levels of symbolic links"));
 }
 
+TEST_P(CreateFailure, FilesThatOnlyShareAnInodeNumberKeepTheirData) {
+    REQUIRE_FUSE();
+    dir.directory("m");
+    const FuseMount mount(dir / "m", {.inodes = Inodes::all_the_same});
+    for (const char* name : {"a", "bc"}) mount.backing().file(name, name);
+    EXPECT_EQ(shell(R"("$@" -c m/a m/bc | tar -xO)"), Result(0, "abc"));
+}
+
 TEST_P(CreateFailure, OnAnAwkwardFileSystem) {
     REQUIRE_FUSE();
     dir.directory("d/m");

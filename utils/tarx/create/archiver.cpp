@@ -140,11 +140,12 @@ UniqueFd Archiver::open_file(Item& item) {
 
 // Returns whether it has written a link to an earlier name of the file.
 bool Archiver::write_as_link(const Item& item, const std::string& source) {
-    // With one link left, it may be a new file that has a removed one's inode.
     if (item.status.st_nlink < min_links_) return false;
     const auto found = link_targets_.find({item.status.st_dev, item.status.st_ino});
     if (found == link_targets_.end()) return false;
     LinkTarget& target = found->second;
+    // It may be a new file that has a removed one's inode.
+    if (item.status.st_nlink == 1 && target.archived != FileVersion(item.status)) return false;
     target.links_left--;
     NewMember member = maker_.member_for(item, Kind::hard_link, source);
     member.link = maker_.safe_link_name(target.name);
