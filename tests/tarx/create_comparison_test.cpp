@@ -79,44 +79,80 @@ Strings CreateComparison::make_tree(Random& random) const {
             return std::string(std::max(limit - 3 + random.below(6), used + 1) - used, 'n');
         };
         dir.file(stem + near(100, stem.size()), noise(random.below(600'000) >> 3 * round));
-        dir.file(stem + "d" + near(random.one_in(2) ? 99 : 155, stem.size() + 1) + "/" + near(100, 0), "");
+        dir.file(
+            stem + "d" + near(random.one_in(2) ? 99 : 155, stem.size() + 1) + "/" + near(100, 0),
+            "");
         dir.symlink(stem + "l", near(100, 0));
         dir.file(in + random.pick(Strings{"TAG", "CACHEDIR.TAG", ".git", ".gitignore", "IGNORE"}),
                  "Signature: 8a477f597d28d172789f06886806bc55\n# *\n*.o\n *1\n");
     }
     // Reading a file changes no access time that lies ahead.
-    shell("set +e; setfacl -m u:daemon:r,g:77777:rw ./*.c; setfacl -dm u:1:r ./*/; "
-          "find . -exec touch -ahd '1 year' {} +");
+    shell(
+        "set +e; setfacl -m u:daemon:r,g:77777:rw ./*.c; setfacl -dm u:1:r ./*/; "
+        "find . -exec touch -ahd '1 year' {} +");
     return paths;
 }
 
 Strings random_options(Random& random) {
     static const std::vector<Strings> any_format = {
-        {"--sort=name"}, {"--sort=inode"}, {"-v"}, {"-vv"}, {"-vv", "--show-transformed-names"},
-        {"--mtime=@1600000000.5"}, {"--mtime=2020-02-02 02:02", "--clamp-mtime"}, {"--mtime=@-1"},
-        {"--owner=daemon"}, {"--owner=nosuch", "--group=7"}, {"--group=caf\xc3\xa9:3000000"},
-        {"--mode=go-rwx,u+X"}, {"--mode=+w,a-s"}, {"--mod=640"}, {"--numeric-owner"},
-        {"--transform=s,^,top/,"}, {"--transform=s,[0-9],<&>,gS"}, {"--transform=s,.*/,,H"},
-        {"--hard-dereference"}, {"--one-file-system"}, {"--ignore-failed-read"}, {"-P"}, {"-b3"},
-        {"--exclude=*.o"}, {"--anchored", "--exclude=./*1"}, {"--exclude-vcs"}, {"--exclude-backups"},
-        {"--exclude-caches"}, {"--exclude-caches-under"}, {"--exclude-caches-all"},
-        {"--exclude-vcs-ignores"}, {"--exclude-ignore-recursive=IGNORE"}, {"--no-recursion"},
-        {"--exclude-tag=TAG"}, {"--exclude-tag-under=TAG"}, {"--exclude-tag-all=TAG"},
+        {"--sort=name"},
+        {"--sort=inode"},
+        {"-v"},
+        {"-vv"},
+        {"-vv", "--show-transformed-names"},
+        {"--mtime=@1600000000.5"},
+        {"--mtime=2020-02-02 02:02", "--clamp-mtime"},
+        {"--mtime=@-1"},
+        {"--owner=daemon"},
+        {"--owner=nosuch", "--group=7"},
+        {"--group=caf\xc3\xa9:3000000"},
+        {"--mode=go-rwx,u+X"},
+        {"--mode=+w,a-s"},
+        {"--mod=640"},
+        {"--numeric-owner"},
+        {"--transform=s,^,top/,"},
+        {"--transform=s,[0-9],<&>,gS"},
+        {"--transform=s,.*/,,H"},
+        {"--hard-dereference"},
+        {"--one-file-system"},
+        {"--ignore-failed-read"},
+        {"-P"},
+        {"-b3"},
+        {"--exclude=*.o"},
+        {"--anchored", "--exclude=./*1"},
+        {"--exclude-vcs"},
+        {"--exclude-backups"},
+        {"--exclude-caches"},
+        {"--exclude-caches-under"},
+        {"--exclude-caches-all"},
+        {"--exclude-vcs-ignores"},
+        {"--exclude-ignore-recursive=IGNORE"},
+        {"--no-recursion"},
+        {"--exclude-tag=TAG"},
+        {"--exclude-tag-under=TAG"},
+        {"--exclude-tag-all=TAG"},
         {"--warning=no-cachedir", "--warning=no-failed-read"}};
     static const std::vector<Strings> pax_only = {
-        {"--xattrs"}, {"--acls"}, {"--selinux"}, {"--xattrs-exclude=user.*", "--acls"},
-        {"--pax-option=delete=?time,exthdr.name=%d/P/%f"}, {"--sparse-version=0.0"},
+        {"--xattrs"},
+        {"--acls"},
+        {"--selinux"},
+        {"--xattrs-exclude=user.*", "--acls"},
+        {"--pax-option=delete=?time,exthdr.name=%d/P/%f"},
+        {"--sparse-version=0.0"},
         {"--pax-option=a=b,c:=d,mtime:=5,exthdr.mtime=7,globexthdr.mtime=9"}};
 
-    const std::string format = random.pick(Strings{"gnu", "gnu", "oldgnu", "ustar", "v7", "pax", "pax"});
+    const std::string format =
+        random.pick(Strings{"gnu", "gnu", "oldgnu", "ustar", "v7", "pax", "pax"});
     Strings options = {"--format=" + format};
     for (size_t count = random.below(5); count > 0; count--) {
-        options = options + random.pick(format == "pax" && random.one_in(2) ? pax_only : any_format);
+        options =
+            options + random.pick(format == "pax" && random.one_in(2) ? pax_only : any_format);
     }
     if (format.ends_with("gnu") && random.one_in(2)) {
         options.push_back(random.pick(Strings{"-S", "--hole-detection=raw"}));
     }
-    if (random.one_in(10)) options.push_back(random.pick(Strings{"--newer-mtime=2019-06-01", "-N2019-06-01"}));
+    if (random.one_in(10))
+        options.push_back(random.pick(Strings{"--newer-mtime=2019-06-01", "-N2019-06-01"}));
     // GNU names the date in every --mtime.
     const auto is_time = [](const std::string& one) { return one.starts_with("--mtime"); };
     return std::ranges::count_if(options, is_time) > 1 ? random_options(random) : options;
@@ -130,9 +166,11 @@ TEST_P(CreateComparison, RandomTreesAndOptions) {
         for (int round = 0; round < (emulated() ? 8 : 20); round++) {
             Strings names = {"."};
             if (random.one_in(3)) {
-                const std::string self = "../" + std::filesystem::path(dir.path()).filename().string();
+                const std::string self =
+                    "../" + std::filesystem::path(dir.path()).filename().string();
                 names = Strings{"./" + random.pick(paths), dir / random.pick(paths), "absent"} +
-                        Strings{self + "/", "--exclude=*.c", "-C", self, "--add-file=" + random.pick(paths)};
+                        Strings{self + "/", "--exclude=*.c", "-C", self,
+                                "--add-file=" + random.pick(paths)};
             }
             const Strings threads = {"--threads=" + std::to_string(1 + random.below(4))};
             ASSERT_TRUE(creates_as_gnu(random_options(random) + names, random.one_in(3), threads))
@@ -151,8 +189,9 @@ TEST_P(CreateComparison, SparseFilesInEachPaxVersion) {
     dir.hole(far, uint64_t{9} << 30);
     ASSERT_EQ(shell("echo x | tee -a d*/far >> \xc3\xa9"), Result());
     for (const std::string version : {"0.0", "0.1", "1.0"}) {
-        EXPECT_TRUE(creates_as_gnu({"--pax-option=delete=atime", "--sparse-version=" + version, "."},
-                                   false, {}, {"unshare", "-pf"}));
+        EXPECT_TRUE(
+            creates_as_gnu({"--pax-option=delete=atime", "--sparse-version=" + version, "."}, false,
+                           {}, {"unshare", "-pf"}));
     }
     EXPECT_TRUE(creates_as_gnu({"-S", "."}));
 }
@@ -165,11 +204,18 @@ TEST_P(CreateComparison, LinksListsAndMisplacedOptions) {
         printf '*a*\n!late\n' > o/.bzrignore; touch none)"),
               Result());
     for (const Strings& arguments : std::vector<Strings>{
-             {"-hv", "d", "o", "d/broken"}, {"-l", "d/f"}, {"-vT", "list"}, {"--null", "-T", "nul"},
-             {"-T", "none"}, {"d", "--exclude=f", "--no-recursion", "-C", "o"}, {"-o", "d", "o"},
-             {"-vN", "./o/late", "."}, {"--exclude-vcs-ignores", "."}, {"--posix", "--pax-option=delete=?time", "--no-recursion", "/", "/etc", "d/../o"},
-{"--pax-option=delete=?time,globexthdr.mtime={@9},a={2020-01-01}", "d"},
-{"d//", "d/f/", ""}}) {
+             {"-hv", "d", "o", "d/broken"},
+             {"-l", "d/f"},
+             {"-vT", "list"},
+             {"--null", "-T", "nul"},
+             {"-T", "none"},
+             {"d", "--exclude=f", "--no-recursion", "-C", "o"},
+             {"-o", "d", "o"},
+             {"-vN", "./o/late", "."},
+             {"--exclude-vcs-ignores", "."},
+             {"--posix", "--pax-option=delete=?time", "--no-recursion", "/", "/etc", "d/../o"},
+             {"--pax-option=delete=?time,globexthdr.mtime={@9},a={2020-01-01}", "d"},
+             {"d//", "d/f/", ""}}) {
         EXPECT_TRUE(creates_as_gnu(arguments));
     }
 }

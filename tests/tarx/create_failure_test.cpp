@@ -16,8 +16,10 @@ class CreateFailure : public TarxTest {
         dir.file("d/log", std::string(3'000'000, 'x'));
         dir.file("d/next", std::string(300'000, 'x'));
         dir.file("d/z", "witness");
-        return shell(R"({ "$@" -c --sort=name )" + options + R"( d && echo 0 >status || echo $? >status; } |
-            { dd bs=4096 count=1 iflag=fullblock status=none; )" + change + R"(; cat; } > a.tar
+        return shell(R"({ "$@" -c --sort=name )" + options +
+                     R"( d && echo 0 >status || echo $? >status; } |
+            { dd bs=4096 count=1 iflag=fullblock status=none; )" +
+                     change + R"(; cat; } > a.tar
             cat status; tar -xOf a.tar d/z)");
     }
 };
@@ -70,7 +72,8 @@ TEST_P(CreateFailure, AFailedWriteIsFatalAndNothingIsRemoved) {
         EXPECT_EQ(full.status, 2);
         EXPECT_THAT(full.err, HasSubstr("/dev/full: Cannot write: No space left on device"));
         const Result limited = shell(R"(trap '' XFSZ
-            prlimit --fsize=500000 "$@" -cf a --remove-files small large )" + option);
+            prlimit --fsize=500000 "$@" -cf a --remove-files small large )" +
+                                     option);
         EXPECT_EQ(limited.status, 2);
         EXPECT_THAT(limited.err, HasSubstr("a: Cannot write: File too large"));
     }
@@ -79,10 +82,15 @@ TEST_P(CreateFailure, AFailedWriteIsFatalAndNothingIsRemoved) {
 
 TEST_P(CreateFailure, BadArgumentsLeaveAnOldArchiveAlone) {
     dir.file("a.tar", "old");
-    for (const Strings& arguments : std::vector<Strings>{
-             {}, {"--mtime=never", "."}, {"--clamp-mtime", "."}, {"-T", "absent"}, {"-SHv7", "."},
-             {"--owner=a:b", "."}, {"--xattrs", "-Hgnu", "."}, {"--pax-option=delete=*", "."},
-             {"-Wz", "."}}) {
+    for (const Strings& arguments : std::vector<Strings>{{},
+                                                         {"--mtime=never", "."},
+                                                         {"--clamp-mtime", "."},
+                                                         {"-T", "absent"},
+                                                         {"-SHv7", "."},
+                                                         {"--owner=a:b", "."},
+                                                         {"--xattrs", "-Hgnu", "."},
+                                                         {"--pax-option=delete=*", "."},
+                                                         {"-Wz", "."}}) {
         EXPECT_EQ(call(Strings{"-cf", "a.tar"} + arguments).status, 2);
         EXPECT_EQ(read_file(dir / "a.tar"), "old");
     }

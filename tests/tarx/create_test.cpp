@@ -38,7 +38,8 @@ for name in sys.argv[1:]:
 
 TEST_P(Creating, ManyFilesKeepTheirOrderWithFewDescriptors) {
     for (size_t file = 0; file < 700; file++) {
-        dir.file(fmt::format("d/{}/{}", file / 7, file), std::string(file / 30 == 9 ? 250'000 : file, 'x'));
+        dir.file(fmt::format("d/{}/{}", file / 7, file),
+                 std::string(file / 30 == 9 ? 250'000 : file, 'x'));
     }
     make_deep_tree(dir, "d/deep", std::string(200, 'p'), 30, [](int) {});
     EXPECT_EQ(shell(R"(tar -cf gnu d
@@ -57,10 +58,11 @@ TEST_P(Creating, RemovesWhatItHasArchivedAndNothingElse) {
 }
 
 TEST_P(Creating, VerifiesUnderAnyNamesAndOwners) {
-    EXPECT_EQ(shell(R"(mkdir -p a/d b; echo 1 > a/d/f; ln a/d/f b/g; ln -s f a/d/l; truncate -s 1M b/s
+    EXPECT_EQ(
+        shell(R"(mkdir -p a/d b; echo 1 > a/d/f; ln a/d/f b/g; ln -s f a/d/l; truncate -s 1M b/s
         "$@" -cWSf a.tar --transform=s,^,x/, --owner=7 --mode=600 --mtime=@5 -C a d -C ../b .
         "$@" -cvWf a.tar --remove-files -C b g; ls b)"),
-              Result(0, "g\nVerify g\ns\n"));
+        Result(0, "g\nVerify g\ns\n"));
 }
 
 TEST_P(Creating, PreservesAccessTimes) {
@@ -69,7 +71,8 @@ TEST_P(Creating, PreservesAccessTimes) {
     dir.hard_link("d/link", "d/sub/small");
     for (const std::string method : {"replace", "system"}) {
         EXPECT_EQ(shell(R"(all='d d/sub d/sub/small d/large'; touch -ad @5 $all
-            "$@" -cf a.tar --atime-preserve=)" + method + " d; stat -c %X $all | xargs"),
+            "$@" -cf a.tar --atime-preserve=)" +
+                        method + " d; stat -c %X $all | xargs"),
                   Result(0, "5 5 5 5\n"));
     }
 }

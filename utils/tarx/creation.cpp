@@ -129,8 +129,8 @@ void Creation::remove_files() {
     for (const auto& [directories, follow_up] : follow_ups_) {
         enter_directories(directories);
         for (const Removal& removal : follow_up.removals) {
-remove_archived(removal, settings_, console_);
-}
+            remove_archived(removal, settings_, console_);
+        }
     }
 }
 

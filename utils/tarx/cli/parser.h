@@ -4,8 +4,8 @@
 
 #include "common/cli/options.h"
 #include "utils/tarx/cli/create_options.h"
-#include "utils/tarx/cli/settings.h"
 #include "utils/tarx/cli/errors.h"
+#include "utils/tarx/cli/settings.h"
 
 namespace ac::tarx {
 

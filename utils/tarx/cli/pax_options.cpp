@@ -9,9 +9,9 @@ namespace {
 
 // Without these, a sparse file's data would land in the wrong places.
 constexpr std::string_view protected_keywords[] = {
-    "GNU.sparse.major",    "GNU.sparse.map",      "GNU.sparse.minor",
-    "GNU.sparse.name",     "GNU.sparse.numblocks", "GNU.sparse.numbytes",
-    "GNU.sparse.offset",   "GNU.sparse.realsize", "GNU.sparse.size"};
+    "GNU.sparse.major",  "GNU.sparse.map",       "GNU.sparse.minor",
+    "GNU.sparse.name",   "GNU.sparse.numblocks", "GNU.sparse.numbytes",
+    "GNU.sparse.offset", "GNU.sparse.realsize",  "GNU.sparse.size"};
 
 time_t parse_seconds(const std::string& text) {
     time_t seconds = 0;
@@ -66,8 +66,8 @@ PaxOptions parse_pax_options(std::span<const std::string> lists) {
     const char* temporary = getenv("TMPDIR");
     PaxOptions pax = {
         .header_name = "%d/PaxHeaders" + process + "/%f",
-        .global_header_name =
-            std::string(temporary != nullptr ? temporary : "/tmp") + "/GlobalHead" + process + ".%n",
+        .global_header_name = std::string(temporary != nullptr ? temporary : "/tmp") +
+                              "/GlobalHead" + process + ".%n",
     };
     for (const std::string& list : lists) {
         for (const std::string_view option : split_at_commas(list)) {

@@ -8,8 +8,8 @@
 #include "common/format/character.h"
 #include "common/format/choice.h"
 #include "common/format/number.h"
-#include "utils/tarx/cli/errors.h"
 #include "utils/tarx/archive/input.h"
+#include "utils/tarx/cli/errors.h"
 
 namespace ac::tarx {
 namespace {

@@ -195,9 +195,9 @@ bool Archiver::write_header(const Item& item, NewMember& member) {
     output_.append(*blocks);
     members_++;
     if (const struct stat& status = item.status; create_.verify) {
-const std::string& link = member.kind == Kind::hard_link ? member.link : item.link_target;
-        follow_up_.origins.push_back({item.path, link, status.st_uid, status.st_gid,
-                                      status.st_mode, status.st_mtim});
+        const std::string& link = member.kind == Kind::hard_link ? member.link : item.link_target;
+        follow_up_.origins.push_back(
+            {item.path, link, status.st_uid, status.st_gid, status.st_mode, status.st_mtim});
     }
     return true;
 }

@@ -21,7 +21,9 @@ namespace {
 constexpr std::string_view context_name = "security.selinux";
 
 bool is_stored_as_it_is(const std::string& name, const ExtractSettings& settings) {
-    const auto matches = [&](const std::string& one) { return fs::glob_matches(one.c_str(), name); };
+    const auto matches = [&](const std::string& one) {
+        return fs::glob_matches(one.c_str(), name);
+    };
     return settings.xattrs && std::ranges::none_of(settings.xattrs_exclude, matches) &&
            (settings.xattrs_include.empty() ||
             std::ranges::any_of(settings.xattrs_include, matches));
@@ -99,7 +101,8 @@ void read_attributes(Item& item, const Settings& settings) {
             return ac_getxattrat(&own, item.parent, item.name(), flags, name.c_str(), buffer.data(),
                                  static_cast<__u32>(buffer.size()), &scratch);
         };
-        if (is_wanted_attribute(name, wanted) && fetch(get)) item.attributes.push_back({name, buffer});
+        if (is_wanted_attribute(name, wanted) && fetch(get))
+            item.attributes.push_back({name, buffer});
     }
 }
 

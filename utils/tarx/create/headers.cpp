@@ -207,7 +207,8 @@ std::string HeaderWriter::add_pax_sparse_records(const NewMember& member, std::s
         records_.add_text("GNU.sparse.name", member.name);
         records_.add_number("GNU.sparse.realsize", member.size);
         map = fmt::format("{}\n", member.extents.size());
-        for (const auto& [offset, size] : member.extents) map += fmt::format("{}\n{}\n", offset, size);
+        for (const auto& [offset, size] : member.extents)
+            map += fmt::format("{}\n{}\n", offset, size);
         map.resize(round_up(map.size()));
     } else {
         records_.add_number("GNU.sparse.size", member.size);
@@ -222,7 +223,8 @@ std::string HeaderWriter::add_pax_sparse_records(const NewMember& member, std::s
     }
     if (version == SparseVersion::v0_1) {
         std::string list;
-        for (const auto& [offset, size] : member.extents) list += fmt::format(",{},{}", offset, size);
+        for (const auto& [offset, size] : member.extents)
+            list += fmt::format(",{},{}", offset, size);
         records_.add_text("GNU.sparse.name", member.name);
         records_.add("GNU.sparse.map", list.substr(1));
     }

@@ -88,7 +88,8 @@ void IgnoreRules::add(Rules& rules, std::string_view pattern, bool is_regex, boo
     // Without one of these characters, GNU takes a regular expression for a plain name.
     if (is_regex && pattern.find_first_of(".{}()*?[") != std::string_view::npos) {
         auto regex = std::make_unique<regex_t>();
-        if (regcomp(regex.get(), std::string(pattern).c_str(), REG_EXTENDED | REG_NOSUB) != 0) return;
+        if (regcomp(regex.get(), std::string(pattern).c_str(), REG_EXTENDED | REG_NOSUB) != 0)
+            return;
         const auto release = [](regex_t* one) { regfree(std::unique_ptr<regex_t>(one).get()); };
         rules.push_back({.regex = {regex.release(), release}, .keeps = keeps});
         return;

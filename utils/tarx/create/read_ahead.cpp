@@ -125,7 +125,8 @@ void ReadAhead::read(Batch& batch, Job& job) const {
         run_once(batch, job);
     }
     for (Item& item : std::span(batch.items).subspan(first, batch.next - first)) {
-        if (item.type != Item::Type::directory_end && item.failure == nullptr && !item.is_left_out) {
+        if (item.type != Item::Type::directory_end && item.failure == nullptr &&
+            !item.is_left_out) {
             read_attributes(item, settings_);
         }
     }

@@ -49,7 +49,8 @@ class OutputFilter final : public Sink {
         if (WIFSIGNALED(status)) {
             throw Error("Child died with signal " + std::to_string(WTERMSIG(status)));
         }
-        if (status != 0) throw Error("Child returned status " + std::to_string(WEXITSTATUS(status)));
+        if (status != 0)
+            throw Error("Child returned status " + std::to_string(WEXITSTATUS(status)));
     }
 
   private:

@@ -125,7 +125,8 @@ void Extractor::make(const Member& member, const ResolvedName& resolved) {
 int Extractor::stat_source(const Member& link) {
     const ResolvedName source = resolver_.find(link.link);
     struct statx status{};
-    return source.directory != nullptr ? tree_.stat(*source.directory, source.leaf, status) : source.error;
+    return source.directory != nullptr ? tree_.stat(*source.directory, source.leaf, status)
+                                       : source.error;
 }
 
 void Extractor::cannot_reach(const Member& member, int error) {

@@ -23,7 +23,7 @@ struct NameList {
     std::vector<std::string> directories;
     fs::GlobSet excluded;
     std::vector<NameArgument> directory_options;  // tags and ignore files
-    bool wildcards_chosen = false;  // by --wildcards or --no-wildcards
+    bool wildcards_chosen = false;                // by --wildcards or --no-wildcards
 };
 
 // Throws Error if a file cannot be read.

@@ -23,26 +23,23 @@ void add_name_options(Options& options, std::vector<NameArgument>& arguments) {
         arguments.push_back({name, std::string(operand)});
     });
     value("-C,--directory", "DIR", "take the names after this, or all members, as relative to DIR",
-            directory);
+          directory);
     value("--add-file", "MEMBER", "name a member that starts with a dash", name);
     value("-T,--files-from", "FILE",
-            "take members' names from FILE, one a line; a line that starts with a dash holds "
-            "options from -C to --no-wildcards-match-slash",
-            files_from);
+          "take members' names from FILE, one a line; a line that starts with a dash holds "
+          "options from -C to --no-wildcards-match-slash",
+          files_from);
     flag("--null", "names in -T files end with NUL, and are verbatim", null);
     flag("--no-null", "undo --null", null);
     flag("--verbatim-files-from", "-T files hold no options or escapes", verbatim);
     flag("--no-verbatim-files-from", "undo that", verbatim);
     flag("--unquote", "read escapes such as \\n in names (the default)", unquote);
     flag("--no-unquote", "take backslashes in names as they are", unquote);
-    value("--exclude", "PATTERN", "leave out what matches this shell pattern",
-            exclude);
-    value("-X,--exclude-from", "FILE", "take such patterns from FILE, one a line",
-            exclude_from);
+    value("--exclude", "PATTERN", "leave out what matches this shell pattern", exclude);
+    value("-X,--exclude-from", "FILE", "take such patterns from FILE, one a line", exclude_from);
     flag("--exclude-vcs", "leave out members named .git, .svn and the like", exclude_vcs);
     flag("--exclude-backups", "leave out .#*, *~ and #*#", exclude_backups);
-    flag("--recursion", "a directory's name stands for its contents too (the default)",
-           recursion);
+    flag("--recursion", "a directory's name stands for its contents too (the default)", recursion);
     flag("--no-recursion", "it stands for the directory alone", recursion);
     flag("--anchored", "match from the start of a name (the default for members)", anchored);
     flag("--no-anchored", "match after any slash too (the default for excludes)", anchored);
@@ -50,8 +47,7 @@ void add_name_options(Options& options, std::vector<NameArgument>& arguments) {
     flag("--no-ignore-case", "undo that", ignore_case);
     flag("--wildcards", "*, ? and [ are wildcards (the default for excludes)", wildcards);
     flag("--no-wildcards", "they are plain text (the default for members)", wildcards);
-    flag("--wildcards-match-slash", "wildcards match a slash (the default)",
-           wildcards_match_slash);
+    flag("--wildcards-match-slash", "wildcards match a slash (the default)", wildcards_match_slash);
     flag("--no-wildcards-match-slash", "they do not", wildcards_match_slash);
 
     // These look at the files that go into an archive, so they are ignored when one is read.
