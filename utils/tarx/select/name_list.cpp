@@ -185,9 +185,11 @@ NameList read_name_list(std::span<const NameArgument> arguments, Messages& messa
 }
 
 void report_trailing_options(std::span<const NameArgument> arguments, Messages& messages) {
-    const auto last = std::find_if(arguments.rbegin(), arguments.rend(), [](const auto& one) {
-        return one.type == NameArgument::Type::name || one.type == NameArgument::Type::files_from;
-    });
+    const auto last =
+        std::ranges::find_if(arguments.rbegin(), arguments.rend(), [](const auto& one) {
+            return one.type == NameArgument::Type::name ||
+                   one.type == NameArgument::Type::files_from;
+        });
     if (last == arguments.rbegin()) return;
     messages.error(
         "The following options were used after any non-optional arguments in archive create or "
