@@ -186,8 +186,8 @@ void CreateOptions::settle(const std::string& compression) {
     settle_compression(compression);
     c.user = parse_owner(user_, fs::user_id);
     c.group = parse_owner(group_, fs::group_id);
-    c.mtime = time_of(mtime_);
     c.newer = time_of(newer_);
+    c.mtime = time_of(mtime_);
     if (c.clamp_mtime && !c.mtime) {
         throw UsageError("--clamp-mtime needs a date specified using --mtime");
     }

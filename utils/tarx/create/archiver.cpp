@@ -81,7 +81,10 @@ void Archiver::take_file(Item& item) {
 
     if (item.data && create_.sparse && has_holes(item.status)) item.data.reset();
     UniqueFd fd;
-    if (item.must_open && !item.data && !(fd = open_file(item))) return;
+    if (item.must_open && !item.data) {
+        fd = open_file(item);
+        if (!fd) return;
+    }
     if (output_.is_archive(item.status)) {
         return messages_.warn(Warning::ignore_archive,
                               messages_.about(item.path, "file is the archive; not dumped"));
@@ -150,20 +153,20 @@ bool Archiver::write_as_link(const Item& item, const std::string& source) {
     NewMember member = maker_.member_for(item, Kind::hard_link, source);
     member.link = maker_.safe_link_name(target.name);
     if (!write_header(item, member)) return false;
-    if (create_.remove_files && target.archived && !headers_.cuts_link(member)) {
-        follow_up_.removals.push_back({item.path, *target.archived});
+    if (create_.remove_files && target.is_whole && !headers_.cuts_link(member)) {
+        follow_up_.removals.push_back({item.path, target.archived});
     }
     return true;
 }
 
 void Archiver::remember(const Item& item, Kind kind, bool is_whole) {
     const struct stat& status = item.status;
-    const auto archived = is_whole ? std::optional(FileVersion(status)) : std::nullopt;
-    if (create_.remove_files && archived) follow_up_.removals.push_back({item.path, *archived});
+    const FileVersion archived(status);
+    if (create_.remove_files && is_whole) follow_up_.removals.push_back({item.path, archived});
     if (create_.hard_dereference || status.st_nlink < min_links_) return;
     if (kind != Kind::file && kind != Kind::symlink) return;
     link_targets_.try_emplace({status.st_dev, status.st_ino}, maker_.link_name(item.path),
-                              static_cast<int64_t>(status.st_nlink) - 1, archived);
+                              static_cast<int64_t>(status.st_nlink) - 1, archived, is_whole);
 }
 
 void Archiver::report_missing_links() {
@@ -184,6 +187,10 @@ bool Archiver::write_header(const Item& item, NewMember& member) {
     if (settings_.listing.verbosity > 0) {
         // As in GNU's listing, this is the file's own time, whatever --mtime says.
         member.modified = item.status.st_mtim;
+        // It shows only the attributes that would be extracted.
+        std::erase_if(member.attributes, [&](const fs::ExtendedAttribute& one) {
+            return settings_.extract.xattrs_include.empty() && !one.name.starts_with("user.");
+        });
         member.listed.user = member.user;
         member.listed.group = member.group;
         member.listed.block = output_.position() / block_size;

@@ -45,7 +45,8 @@ class Archiver {
     struct LinkTarget {
         std::string name;
         int64_t links_left;
-        std::optional<FileVersion> archived;  // unless its data is not all in the archive
+        FileVersion archived;
+        bool is_whole;  // in the archive
     };
 
     void take_directory(const Item& item);

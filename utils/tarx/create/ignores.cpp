@@ -112,7 +112,7 @@ bool IgnoreRules::excludes(std::string_view path) const {
         });
     };
     return std::ranges::any_of(files_, [&](const Rules& rules) {
-        const auto found = std::find_if(rules.rbegin(), rules.rend(), matches);
+        const auto found = std::ranges::find_if(rules.rbegin(), rules.rend(), matches);
         return found != rules.rend() && !found->keeps;
     });
 }

@@ -55,7 +55,6 @@ ReadAhead::ReadAhead(Engine& engine, const Settings& settings, std::function<voi
                                         .min_per_thread = 4,
                                         .max_per_thread = max_parents + 1})),
       job_(engine.job(pack_backends)),
-      max_items_(PACK_MAX_FILES / 4),
       pool_(engine, pack_backends, std::min(engine.threads(), share_.threads()) - 1,
             [this](Job& job) { queue_.serve([&](Batch& batch) { read(batch, job); }); }) {}
 

@@ -46,7 +46,7 @@ class ReadAhead {
     // Each batch counts as a thread here.
     const DescriptorBudget::Share share_;
     const std::unique_ptr<Job> job_;
-    size_t max_items_;
+    size_t max_items_ = 64;
     Batch next_;
     std::vector<std::unique_ptr<char[]>> spare_data_;
     OrderedQueue<Batch> queue_;
