@@ -13,6 +13,7 @@
 #include <fstream>
 #include <thread>
 
+#include "bpf/copy.h"
 #include "bpf/getpid.h"
 #include "bpf/magic.h"
 #include "bpf/unpack.h"
@@ -100,8 +101,8 @@ void request_reads(magic_window& window, uint32_t count) {
 // The programs do what the junk tells them, so it is given nothing but its own directory.
 bool junk_in_requests(Random& random) {
     const ac_program& program = *random.pick(
-        std::array{&magic_program, &walk_program, &walk_program, &remove_program, &unpack_program,
-                   &unpack_program, &vector_open_program, &vector_close_program});
+        std::array{&magic_program, &walk_program, &walk_program, &remove_program, &copy_program,
+                   &unpack_program, &unpack_program, &vector_open_program, &vector_close_program});
     const Device device;
     const int kept = dup2(device.fd(), 100);
     const Window window(program.window_size);

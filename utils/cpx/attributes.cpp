@@ -49,7 +49,7 @@ bool is_exempt(const std::string& name) {
 int get_attribute(const Node& node, const char* name, std::string& into) {
     for (into.resize(256);; into.resize(into.size() * 16)) {
         const long size = node.fd < 0
-                              ? ac_native_xattr(node.place.directory, node.place.c_name(),
+                              ? ac_native_xattr(node.location.directory, node.location.c_name(),
                                                 node.follow ? 0 : AT_SYMLINK_NOFOLLOW, name,
                                                 into.data(), static_cast<__u32>(into.size()))
                           : name != nullptr ? fgetxattr(node.fd, name, into.data(), into.size())
@@ -62,14 +62,14 @@ int get_attribute(const Node& node, const char* name, std::string& into) {
 }
 
 // For the calls that take no directory.
-std::string path_through_proc(const Place& place) {
-    if (place.directory == AT_FDCWD) return place.name;
-    return fmt::format("/proc/self/fd/{}/{}", place.directory, place.name);
+std::string path_through_proc(const Location& location) {
+    if (location.directory == AT_FDCWD) return location.name;
+    return fmt::format("/proc/self/fd/{}/{}", location.directory, location.name);
 }
 
 int set_attribute(const Node& node, const char* name, const std::string& value) {
     const int result = node.fd >= 0 ? fsetxattr(node.fd, name, value.data(), value.size(), 0)
-                                    : lsetxattr(path_through_proc(node.place).c_str(), name,
+                                    : lsetxattr(path_through_proc(node.location).c_str(), name,
                                                 value.data(), value.size(), 0);
     return result == 0 ? 0 : errno;
 }
@@ -78,7 +78,7 @@ int remove_attribute(const Node& node, const char* name) {
     std::string value;
     if (node.fd < 0 && get_attribute(node, name, value) != 0) return 0;
     const int result = node.fd >= 0 ? fremovexattr(node.fd, name)
-                                    : lremovexattr(path_through_proc(node.place).c_str(), name);
+                                    : lremovexattr(path_through_proc(node.location).c_str(), name);
     return result == 0 || errno == ENODATA || is_unsupported(errno) ? 0 : errno;
 }
 
@@ -113,14 +113,14 @@ bool Attributes::copy_context(const Settings& settings, Report& report, const No
     std::string what;
     int error = 0;
     if (settings.default_context) {
-        error = set_default_context(to.place.path());
+        error = set_default_context(to.location.path());
     } else if (std::string context; settings.preserve.context) {
         error = get_attribute(from, context_attribute, context);
-        if (error != 0) what = "failed to get security context of " + from.place.quoted();
+        if (error != 0) what = "failed to get security context of " + from.location.quoted();
         if (error == 0) error = set_attribute(to, context_attribute, context);
     }
     if (error == 0) return true;
-    if (what.empty()) what = "failed to set the security context of " + to.place.quoted();
+    if (what.empty()) what = "failed to set the security context of " + to.location.quoted();
     complain(settings, report, is_needed, what, error);
     return !is_needed || report.fail_silently();
 }
@@ -130,7 +130,7 @@ bool Attributes::copy_ordinary(const Settings& settings, Report& report, const N
     const bool is_needed = settings.preserve.needs_xattr;
     bool ok = true;
     const auto fail = [&](const std::string& what, const Node& node, int error) {
-        complain(settings, report, is_needed, what + node.place.quoted(), error);
+        complain(settings, report, is_needed, what + node.location.quoted(), error);
         ok = false;
     };
     if (error_ != 0) fail("listing attributes of ", from, error_);

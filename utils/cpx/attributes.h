@@ -9,7 +9,7 @@ namespace ac::cpx {
 
 // A file, reached by its descriptor if it has one.
 struct Node {
-    const Place& place;
+    const Location& location;
     int fd = -1;
     bool follow = false;  // only ever for a source
 };

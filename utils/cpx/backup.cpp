@@ -13,7 +13,7 @@ namespace ac::cpx {
 namespace {
 
 // Of the backups NAME.~N~, as text, since it may have any length. Empty if there are none.
-std::string highest_number(const Place& file) {
+std::string highest_number(const Location& file) {
     const std::string prefix = std::string(fs::last_component(file.name)) + ".~";
     UniqueFd fd(
         openat(file.directory, file.sibling(".").c_name(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -36,15 +36,15 @@ std::string highest_number(const Place& file) {
 }
 
 std::string successor(std::string number) {
-    size_t place = number.size();
-    for (; place > 0 && number[place - 1] == '9'; place--) number[place - 1] = '0';
-    if (place == 0) return "1" + number;
-    number[place - 1]++;
+    size_t location = number.size();
+    for (; location > 0 && number[location - 1] == '9'; location--) number[location - 1] = '0';
+    if (location == 0) return "1" + number;
+    number[location - 1]++;
     return number;
 }
 
 // Returns whether the name is a numbered one.
-bool choose_place(const Settings& settings, const Place& file, Place& backup) {
+bool choose_place(const Settings& settings, const Location& file, Location& backup) {
     std::string name(fs::last_component(file.name));
     const std::string highest = settings.backup == Backup::simple ? "" : highest_number(file);
     const bool is_numbered = settings.backup == Backup::numbered || !highest.empty();
@@ -59,13 +59,13 @@ bool choose_place(const Settings& settings, const Place& file, Place& backup) {
 
 }  // namespace
 
-Place backup_place(const Settings& settings, const Place& file) {
-    Place backup;
+Location backup_location(const Settings& settings, const Location& file) {
+    Location backup;
     choose_place(settings, file, backup);
     return backup;
 }
 
-int make_backup(const Settings& settings, const Place& file, Place& backup) {
+int make_backup(const Settings& settings, const Location& file, Location& backup) {
     const auto rename_with = [&](unsigned flags) {
         return renameat2(file.directory, file.c_name(), file.directory, backup.c_name(), flags) == 0
                    ? 0

@@ -10,8 +10,8 @@
 namespace ac::cpx {
 namespace {
 
-std::optional<FileId> dest_id_of(const Folder* folder) {
-    return folder != nullptr ? std::optional(id_of(folder->copy.dest)) : std::nullopt;
+std::optional<FileId> dest_id_of(const OpenDirectory* dir) {
+    return dir != nullptr ? std::optional(id_of(dir->copy.dest)) : std::nullopt;
 }
 
 // Whether a symbolic link in the destination's place stands for what it points to.
@@ -34,12 +34,12 @@ bool has_changed_since(const Stat& status, const timespec& start) {
 
 }  // namespace
 
-Copy copy_in(const Folder& folder, std::string_view name) {
-    const bool is_new = folder.copy.is_new;
-    return {.from = {folder.from.fd(), std::string(name), &folder.copy.from},
-            .to = {folder.to.get(), std::string(name), &folder.copy.to},
+Copy copy_in(const OpenDirectory& dir, std::string_view name) {
+    const bool is_new = dir.copy.is_new;
+    return {.from = {dir.from.fd(), std::string(name), &dir.copy.from},
+            .to = {dir.to.get(), std::string(name), &dir.copy.to},
             .is_new = is_new,
-            .may_have_acl = !is_new || folder.gives_acls};
+            .may_have_acl = !is_new || dir.gives_acls};
 }
 
 void Copier::start_operand(const Copy& copy, bool is_one_of_many) {
@@ -61,7 +61,7 @@ bool Copier::is_first_mention(const Copy& copy) {
     if (!copy.from.is_operand() || !is_one_of_many_ || settings_.backup != Backup::none)
         return true;
     for (auto [one, end] = sources_.equal_range(id_of(copy.source)); one != end; one++) {
-        if (!is_same_mention(Place::at(one->second), copy.from)) continue;
+        if (!is_same_mention(Location::at(one->second), copy.from)) continue;
         report_.warn("warning: source file " + copy.from.quoted() + " specified more than once");
         return false;
     }
@@ -76,7 +76,7 @@ void Copier::note_made(const Copy& copy) {
     }
 }
 
-bool Copier::was_made(const Place& to, const Stat& status) const {
+bool Copier::was_made(const Location& to, const Stat& status) const {
     return to.is_operand() && made_.contains({to.name, status.st_dev, status.st_ino});
 }
 
@@ -110,7 +110,7 @@ bool Copier::may_meet_again(const Copy& copy) const {
 }
 
 // Files that are linked in the source become so in the destination, even if they are skipped.
-bool Copier::skip_up_to_date(const Copy& copy, const Folder* parent) {
+bool Copier::skip_up_to_date(const Copy& copy, const OpenDirectory* parent) {
     const FileId id = id_of(copy.source);
     const FirstCopies::First* first = may_meet_again(copy) || parent == nullptr
                                           ? firsts_.add(id, copy.to, dest_id_of(parent))
@@ -119,7 +119,7 @@ bool Copier::skip_up_to_date(const Copy& copy, const Folder* parent) {
            link_to_first(report_, *first, copy.to, settings_.follows(copy.from.is_operand()));
 }
 
-bool Copier::may_replace(Copy& copy, const Folder* parent) {
+bool Copier::may_replace(Copy& copy, const OpenDirectory* parent) {
     const Update update = settings_.update;
     const bool replaces_none = update == Update::none || update == Update::none_fail;
     const Overlap overlap = replaces_none ? Overlap::harmless : overlap_of(settings_, copy);
@@ -165,7 +165,7 @@ bool Copier::make_room(Copy& copy) {
             return report_.fail("backing up " + copy.to.quoted() + " might destroy source;  " +
                                 copy.from.quoted() + " not copied");
         }
-        Place backup;
+        Location backup;
         const int error = make_backup(settings_, copy.to, backup);
         if (error != 0 && error != ENOENT) return report_.fail("cannot backup", copy.to, error);
         if (error == 0) copy.backup = std::move(backup);
@@ -186,7 +186,7 @@ bool Copier::make_room(Copy& copy) {
     return true;
 }
 
-bool Copier::clear_the_way(Copy& copy, const Folder* parent) {
+bool Copier::clear_the_way(Copy& copy, const OpenDirectory* parent) {
     if (!find_dest(copy)) return false;
     if (!copy.is_new && !dest_is_loop_ && !(may_replace(copy, parent) && make_room(copy)))
         return false;
@@ -200,7 +200,7 @@ bool Copier::clear_the_way(Copy& copy, const Folder* parent) {
 
 void Copier::restore_backup(const Copy& copy) {
     if (!copy.backup) return;
-    const Place& to = copy.to;
+    const Location& to = copy.to;
     if (renameat(to.directory, copy.backup->c_name(), to.directory, to.c_name()) != 0) {
         report_.fail("cannot un-backup", to, errno);
     } else if (settings_.verbose) {
@@ -208,7 +208,7 @@ void Copier::restore_backup(const Copy& copy) {
     }
 }
 
-void Copier::copy_file(Copy& copy, const Folder* parent) {
+void Copier::copy_file(Copy& copy, const OpenDirectory* parent) {
     if (S_ISDIR(copy.source.st_mode)) return void(report_.replaced(copy.from));
     if (!is_first_mention(copy) || !clear_the_way(copy, parent)) return;
     report_.copying(copy.from, copy.to, copy.backup ? &*copy.backup : nullptr);
@@ -235,8 +235,9 @@ bool Copier::may_enter(const Copy& copy) {
     if (first != nullptr) {
         const size_t target =
             std::min(top_to.operand.size() - top_to.name.size(), first->path.size());
-        const Place earlier = {top_to.directory, first->path.substr(target), nullptr, first->path};
-        if (is_same_mention(earlier, Place::at(copy.from.path()))) {
+        const Location earlier = {top_to.directory, first->path.substr(target), nullptr,
+                                  first->path};
+        if (is_same_mention(earlier, Location::at(copy.from.path()))) {
             is_own_copy = true;
         } else if (is_same_mention(earlier, copy.to)) {
             report_.warn("warning: source directory " + top_from.quoted() +
@@ -253,25 +254,26 @@ bool Copier::may_enter(const Copy& copy) {
                         top_to.quoted());
 }
 
-std::shared_ptr<Folder> Copier::enter(Copy copy, std::shared_ptr<Folder> parent, bool is_cycle) {
+std::shared_ptr<OpenDirectory> Copier::enter(Copy copy, std::shared_ptr<OpenDirectory> parent,
+                                             bool is_cycle) {
     if (!clear_the_way(copy, parent.get())) return nullptr;
     const FileId id = id_of(copy.source);
     const bool was_known = firsts_.find(id) != nullptr;
-    auto folder = std::make_shared<Folder>(Folder{std::move(parent), std::move(copy)});
-    const Copy& own = folder->copy;
+    auto dir = std::make_shared<OpenDirectory>(OpenDirectory{std::move(parent), std::move(copy)});
+    const Copy& own = dir->copy;
     if (may_enter(own) &&
         (is_cycle ? report_.fail("cannot copy cyclic symbolic link " + own.from.quoted())
-                  : make_directory(*folder))) {
-        return folder;
+                  : make_directory(*dir))) {
+        return dir;
     }
     if (!was_known) firsts_.forget(id);
     restore_backup(own);
     return nullptr;
 }
 
-void Copier::leave(const Folder& folder) {
-    unfinished_.erase(id_of(folder.copy.dest));
-    note_made(folder.copy);
+void Copier::leave(const OpenDirectory& dir) {
+    unfinished_.erase(id_of(dir.copy.dest));
+    note_made(dir.copy);
 }
 
 }  // namespace ac::cpx

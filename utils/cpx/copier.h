@@ -11,8 +11,8 @@
 namespace ac::cpx {
 
 // A directory whose entries are being copied.
-struct Folder {
-    std::shared_ptr<Folder> parent;
+struct OpenDirectory {
+    std::shared_ptr<OpenDirectory> parent;
     Copy copy;
     fs::FdLease from;  // from its first entry on
     UniqueFd to;
@@ -24,8 +24,8 @@ struct Folder {
     int fd_for_metadata() const { return is_path_only ? -1 : to.get(); }
 };
 
-// The entry NAME of a folder, and its destination.
-Copy copy_in(const Folder& folder, std::string_view name);
+// The entry NAME of a directory, and its destination.
+Copy copy_in(const OpenDirectory& dir, std::string_view name);
 
 class Copier {
   public:
@@ -39,11 +39,12 @@ class Copier {
     bool stat_source(Copy& copy);
     // In these, COPY.is_new says that the destination need not be looked for, and PARENT is null
     // for an operand.
-    void copy_file(Copy& copy, const Folder* parent);
+    void copy_file(Copy& copy, const OpenDirectory* parent);
     // Makes or opens the destination, or returns null.
-    std::shared_ptr<Folder> enter(Copy copy, std::shared_ptr<Folder> parent, bool is_cycle);
+    std::shared_ptr<OpenDirectory> enter(Copy copy, std::shared_ptr<OpenDirectory> parent,
+                                         bool is_cycle);
     // After its last entry.
-    void leave(const Folder& folder);
+    void leave(const OpenDirectory& dir);
 
     // The operand has turned out to hold its own copy, so the rest of it is left out.
     bool has_met_itself() const { return has_met_itself_; }
@@ -52,10 +53,10 @@ class Copier {
     // Each of these returns whether to go on.
     bool is_first_mention(const Copy& copy);
     bool find_dest(Copy& copy);
-    bool may_replace(Copy& copy, const Folder* parent);
-    bool skip_up_to_date(const Copy& copy, const Folder* parent);
+    bool may_replace(Copy& copy, const OpenDirectory* parent);
+    bool skip_up_to_date(const Copy& copy, const OpenDirectory* parent);
     bool make_room(Copy& copy);
-    bool clear_the_way(Copy& copy, const Folder* parent);
+    bool clear_the_way(Copy& copy, const OpenDirectory* parent);
     bool may_enter(const Copy& copy);
 
     bool may_meet_again(const Copy& copy) const;
@@ -63,9 +64,9 @@ class Copier {
     bool make_link_to_source(const Copy& copy);
     bool make_symlink_copy(const Copy& copy);
     bool make_special_file(Copy& copy);
-    bool make_directory(Folder& folder);
+    bool make_directory(OpenDirectory& dir);
     void note_made(const Copy& copy);
-    bool was_made(const Place& to, const Stat& status) const;
+    bool was_made(const Location& to, const Stat& status) const;
     void restore_backup(const Copy& copy);
 
     const Settings& settings_;
@@ -80,7 +81,7 @@ class Copier {
     std::unordered_multimap<FileId, std::string, FileIdHash> sources_;
     std::set<std::tuple<std::string, dev_t, ino_t>> made_;
 
-    std::pair<Place, Place> operand_;
+    std::pair<Location, Location> operand_;
     timespec operand_start_{};
     bool has_met_itself_ = false;
     // Of the entry in hand.

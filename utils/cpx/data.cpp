@@ -88,7 +88,7 @@ bool DataCopier::refuse_clone(int error) {
 
 // START is where the first data is, or -1.
 bool DataCopier::copy_extents(off_t start) {
-    const Place& from = now_.copy->from;
+    const Location& from = now_.copy->from;
     while (start >= 0) {
         const off_t end = lseek(now_.from, start, SEEK_HOLE);
         if (end < 0 && errno == ENXIO) break;

@@ -12,9 +12,9 @@ namespace ac::cpx {
 namespace {
 
 // MAKE(name) makes a link in TO's directory, and returns as a system call does.
-int replace_with(const Place& to, const auto& make) {
+int replace_with(const Location& to, const auto& make) {
     for (unsigned attempt = 0;; attempt++) {
-        const Place spare = to.sibling(fmt::format(".cpx{}.{}", getpid(), attempt));
+        const Location spare = to.sibling(fmt::format(".cpx{}.{}", getpid(), attempt));
         if (make(spare.c_name()) != 0) {
             if (errno == EEXIST && attempt < 1000) continue;
             return errno;
@@ -27,21 +27,22 @@ int replace_with(const Place& to, const auto& make) {
     }
 }
 
-bool cannot_link(Report& report, const Place& from, const Place& to, int error) {
+bool cannot_link(Report& report, const Location& from, const Location& to, int error) {
     return report.fail("cannot create hard link " + to.quoted() + " to", from, error);
 }
 
 }  // namespace
 
-int make_symlink(const std::string& text, const Place& to, bool replace) {
+int make_symlink(const std::string& text, const Location& to, bool replace) {
     const auto make = [&](const char* name) { return symlinkat(text.c_str(), to.directory, name); };
     if (make(to.c_name()) == 0) return 0;
     return errno == EEXIST && replace ? replace_with(to, make) : errno;
 }
 
-int read_symlink(const Place& place, std::string& text) {
+int read_symlink(const Location& location, std::string& text) {
     for (text.resize(256);; text.resize(text.size() * 16)) {
-        const ssize_t size = readlinkat(place.directory, place.c_name(), text.data(), text.size());
+        const ssize_t size =
+            readlinkat(location.directory, location.c_name(), text.data(), text.size());
         if (size < 0) return errno;
         if (static_cast<size_t>(size) == text.size()) continue;
         text.resize(size);
@@ -49,8 +50,8 @@ int read_symlink(const Place& place, std::string& text) {
     }
 }
 
-bool make_hard_link(Report& report, const Place& from, const Place& to, bool follow, bool replace,
-                    bool says_removed) {
+bool make_hard_link(Report& report, const Location& from, const Location& to, bool follow,
+                    bool replace, bool says_removed) {
     const auto make = [&](const char* name) {
         return linkat(from.directory, from.c_name(), to.directory, name,
                       follow ? AT_SYMLINK_FOLLOW : 0);
@@ -67,16 +68,17 @@ const FirstCopies::First* FirstCopies::find(FileId source) const {
     return found != firsts_.end() ? &found->second : nullptr;
 }
 
-const FirstCopies::First* FirstCopies::add(FileId source, const Place& to,
+const FirstCopies::First* FirstCopies::add(FileId source, const Location& to,
                                            std::optional<FileId> directory) {
-    const auto [place, is_first] = firsts_.try_emplace(source);
-    if (!is_first) return &place->second;
-    place->second = {to.path(), directory};
+    const auto [location, is_first] = firsts_.try_emplace(source);
+    if (!is_first) return &location->second;
+    location->second = {to.path(), directory};
     return nullptr;
 }
 
-bool link_to_first(Report& report, const FirstCopies::First& first, const Place& to, bool follow) {
-    Place from = Place::at(first.path);
+bool link_to_first(Report& report, const FirstCopies::First& first, const Location& to,
+                   bool follow) {
+    Location from = Location::at(first.path);
     UniqueFd directory;
     if (first.directory) {
         directory.reset(open(from.sibling(".").c_name(), O_PATH | O_DIRECTORY | O_CLOEXEC));

@@ -8,11 +8,11 @@
 namespace ac::cpx {
 
 // These two return 0 or an errno. With REPLACE, a name that is taken is replaced in one step.
-int make_symlink(const std::string& text, const Place& to, bool replace);
-int read_symlink(const Place& place, std::string& text);
+int make_symlink(const std::string& text, const Location& to, bool replace);
+int read_symlink(const Location& location, std::string& text);
 
-bool make_hard_link(Report& report, const Place& from, const Place& to, bool follow, bool replace,
-                    bool says_removed);
+bool make_hard_link(Report& report, const Location& from, const Location& to, bool follow,
+                    bool replace, bool says_removed);
 
 // Where a source was first copied to.
 class FirstCopies {
@@ -24,7 +24,7 @@ class FirstCopies {
 
     const First* find(FileId source) const;
     // Returns the first, unless this is it. DIRECTORY holds TO.
-    const First* add(FileId source, const Place& to, std::optional<FileId> directory);
+    const First* add(FileId source, const Location& to, std::optional<FileId> directory);
     void forget(FileId source) { firsts_.erase(source); }
 
   private:
@@ -32,6 +32,7 @@ class FirstCopies {
 };
 
 // Replaces whatever TO is. It fails if the path to FIRST leads somewhere else by now.
-bool link_to_first(Report& report, const FirstCopies::First& first, const Place& to, bool follow);
+bool link_to_first(Report& report, const FirstCopies::First& first, const Location& to,
+                   bool follow);
 
 }  // namespace ac::cpx

@@ -9,16 +9,16 @@ namespace ac::cpx {
 namespace {
 
 // Returns 0 or an errno.
-int open_folder(Folder& folder, bool follow) {
-    const Place& to = folder.copy.to;
+int open_directory(OpenDirectory& dir, bool follow) {
+    const Location& to = dir.copy.to;
     const int flags = O_DIRECTORY | O_CLOEXEC | (follow ? 0 : O_NOFOLLOW);
     int fd = uninterrupted([&] { return openat(to.directory, to.c_name(), flags | O_RDONLY); });
-    folder.is_path_only = fd < 0 && errno == EACCES;
-    if (folder.is_path_only) fd = openat(to.directory, to.c_name(), flags | O_PATH);
+    dir.is_path_only = fd < 0 && errno == EACCES;
+    if (dir.is_path_only) fd = openat(to.directory, to.c_name(), flags | O_PATH);
     if (fd < 0) return errno;
-    folder.to.reset(fd);
-    folder.is_behind_link = follow;
-    return fstat(fd, &folder.copy.dest) == 0 ? 0 : errno;
+    dir.to.reset(fd);
+    dir.is_behind_link = follow;
+    return fstat(fd, &dir.copy.dest) == 0 ? 0 : errno;
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ bool Copier::make_symlink_copy(const Copy& copy) {
 
 bool Copier::make_special_file(Copy& copy) {
     const mode_t mode = copy.source.st_mode;
-    const Place& to = copy.to;
+    const Location& to = copy.to;
     copy.withheld = permissions_to_withhold(settings_, copy);
     if (mknodat(to.directory, to.c_name(), mode & ~copy.withheld, copy.source.st_rdev) != 0) {
         return report_.fail(S_ISFIFO(mode) ? "cannot create fifo" : "cannot create special file",
@@ -94,18 +94,17 @@ bool Copier::make_special_file(Copy& copy) {
     return to.stat(copy.dest, false) || report_.fail("cannot stat", to, errno);
 }
 
-bool Copier::make_directory(Folder& folder) {
-    Copy& copy = folder.copy;
-    const Place& to = copy.to;
+bool Copier::make_directory(OpenDirectory& dir) {
+    Copy& copy = dir.copy;
+    const Location& to = copy.to;
     const Node from = {copy.from, -1, settings_.follows(copy.from.is_operand())};
     copy.attributes = Attributes(settings_, from);
     if (!copy.is_new && S_ISDIR(copy.dest.st_mode)) {
-        if (const int error = open_folder(folder, dest_is_link_); error != 0) {
+        if (const int error = open_directory(dir, dest_is_link_); error != 0) {
             return report_.fail("cannot access", to, error);
         }
-        restrict_early(settings_, copy, folder.fd_for_metadata());
-        return copy.attributes.copy_context(settings_, report_, from,
-                                            {to, folder.fd_for_metadata()});
+        restrict_early(settings_, copy, dir.fd_for_metadata());
+        return copy.attributes.copy_context(settings_, report_, from, {to, dir.fd_for_metadata()});
     }
 
     copy.is_new = true;
@@ -113,20 +112,20 @@ bool Copier::make_directory(Folder& folder) {
     if (mkdirat(to.directory, to.c_name(), copy.source.st_mode & ALLPERMS & ~copy.withheld) != 0) {
         return report_.fail("cannot create directory", to, errno);
     }
-    if (const int error = open_folder(folder, false); error != 0) {
+    if (const int error = open_directory(dir, false); error != 0) {
         return report_.fail("cannot access", to, error);
     }
-    const Node made = {to, folder.fd_for_metadata()};
+    const Node made = {to, dir.fd_for_metadata()};
     copy.widened = (copy.dest.st_mode & S_IRWXU) != S_IRWXU;
     if (const int error = copy.widened ? change_mode(made, copy.dest.st_mode | S_IRWXU) : 0) {
         return report_.fail("setting permissions for", to, error);
     }
     if (!copy.attributes.copy_context(settings_, report_, from, made)) return false;
 
-    if (folder.parent && folder.parent->copy.is_new) {
-        folder.gives_acls = folder.parent->gives_acls;
+    if (dir.parent && dir.parent->copy.is_new) {
+        dir.gives_acls = dir.parent->gives_acls;
     } else {
-        folder.gives_acls = has_default_acl(made);
+        dir.gives_acls = has_default_acl(made);
         firsts_.add(id_of(copy.dest), to, {});
     }
     unfinished_.insert(id_of(copy.dest));

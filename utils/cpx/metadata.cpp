@@ -16,7 +16,7 @@ int error_of(int result) { return result == 0 ? 0 : errno; }
 bool is_refusal(int error) { return error == EPERM || error == EINVAL || error == EACCES; }
 
 // GNU cp quotes the name otherwise in these two messages.
-bool fail_for_permissions(Report& report, const std::string& verb, const Place& to, int error) {
+bool fail_for_permissions(Report& report, const std::string& verb, const Location& to, int error) {
     return report.fail(with_cause(verb + " permissions for " + quote_value(to.path()), error));
 }
 
@@ -30,13 +30,13 @@ bool set_owner(const Settings& settings, Report& report, const Copy& copy, const
         (dest.st_mode & ALLPERMS & (~mode | special_bits)) != 0) {
         if (const int error = change_mode(to, dest.st_mode & mode & S_IRWXU); error != 0) {
             if (is_excused_from_owning(settings, error)) return report.fail_silently();
-            return report.fail("clearing permissions for", to.place, error);
+            return report.fail("clearing permissions for", to.location, error);
         }
     }
     const int error = change_owner(to, copy.source);
     if (error != 0) mode &= ~special_bits;
     return error == 0 || is_excused_from_owning(settings, error) ||
-           report.fail("failed to preserve ownership for", to.place, error);
+           report.fail("failed to preserve ownership for", to.location, error);
 }
 
 bool set_permissions(const Settings& settings, Report& report, const Copy& copy, const Node& from,
@@ -52,7 +52,7 @@ bool set_permissions(const Settings& settings, Report& report, const Copy& copy,
         const mode_t inherited = S_ISDIR(mode) ? copy.dest.st_mode & S_ISGID : 0;
         const mode_t usual = (is_searched ? 0777 : 0666) & ~settings.umask;
         if (error == 0) error = change_mode(to, usual | inherited);
-        return error == 0 || fail_for_permissions(report, "setting", to.place, error);
+        return error == 0 || fail_for_permissions(report, "setting", to.location, error);
     }
     if (is_regular) {
         if (late != 0 || copy.widened) error = change_mode(to, mode & 0777 & ~settings.umask);
@@ -60,7 +60,7 @@ bool set_permissions(const Settings& settings, Report& report, const Copy& copy,
         error = change_mode(to, copy.dest.st_mode | late);
     }
     if (error == 0) return true;
-    report.warn(with_cause("preserving permissions for " + to.place.quoted(), error));
+    report.warn(with_cause("preserving permissions for " + to.location.quoted(), error));
     return !settings.preserve.ownership || report.fail_silently();
 }
 
@@ -89,19 +89,20 @@ int change_times(const Node& node, const Stat& source) {
     const timespec times[] = {source.st_atim, source.st_mtim};
     if (node.fd >= 0) return error_of(futimens(node.fd, times));
     return error_of(
-        utimensat(node.place.directory, node.place.c_name(), times, AT_SYMLINK_NOFOLLOW));
+        utimensat(node.location.directory, node.location.c_name(), times, AT_SYMLINK_NOFOLLOW));
 }
 
 int change_mode(const Node& node, mode_t mode) {
     if (node.fd >= 0) return error_of(fchmod(node.fd, mode & ALLPERMS));
-    return error_of(ac_native_lchmodat(node.place.directory, node.place.c_name(), mode & ALLPERMS));
+    return error_of(
+        ac_native_lchmodat(node.location.directory, node.location.c_name(), mode & ALLPERMS));
 }
 
 int change_owner(const Node& node, const Stat& source) {
     const auto give_to = [&](uid_t user) {
         if (node.fd >= 0) return error_of(fchown(node.fd, user, source.st_gid));
-        return error_of(fchownat(node.place.directory, node.place.c_name(), user, source.st_gid,
-                                 AT_SYMLINK_NOFOLLOW));
+        return error_of(fchownat(node.location.directory, node.location.c_name(), user,
+                                 source.st_gid, AT_SYMLINK_NOFOLLOW));
     };
     const int error = give_to(source.st_uid);
     if (is_refusal(error) && !S_ISLNK(source.st_mode)) give_to(-1);
@@ -114,7 +115,7 @@ bool copy_permissions(Report& report, const Copy& copy, const Node& from, const 
     const int unremoved = copy.may_have_acl ? remove_acls(to, S_ISDIR(mode)) : 0;
     const int uncopied = copy.attributes.copy_acls(from, to);
     for (const int error : {change_mode(to, mode), uncopied, unremoved}) {
-        if (error != 0) return fail_for_permissions(report, "preserving", to.place, error);
+        if (error != 0) return fail_for_permissions(report, "preserving", to.location, error);
     }
     return true;
 }

@@ -7,8 +7,8 @@ namespace ac::cpx {
 
 // One source and its destination.
 struct Copy {
-    Place from;
-    Place to;
+    Location from;
+    Location to;
     Stat source{};
     Stat dest{};  // once it exists
     Attributes attributes;
@@ -17,7 +17,7 @@ struct Copy {
     bool may_have_acl = true;  // the destination, of its own or by inheritance
     mode_t withheld = 0;       // permissions that it was made without
     bool widened = false;      // its owner has more permissions than it is to keep
-    std::optional<Place> backup;
+    std::optional<Location> backup;
 };
 
 // What others must not have until the owner and the ACL are right.

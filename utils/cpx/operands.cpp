@@ -53,20 +53,20 @@ Copy copy_into(const Settings& settings, const Target& target, std::string_view 
     if (!settings.parents && name == "/") name = "";
     const std::string path = path_in(target.path, name);
     name.remove_prefix(std::min(name.find_first_not_of('/'), name.size()));
-    return {.from = Place::at(std::string(source)),
+    return {.from = Location::at(std::string(source)),
             .to = {target.directory.get(), name.empty() ? "." : std::string(name), nullptr, path},
             .is_new = false};
 }
 
 // `cp --force --backup FILE FILE` copies the file to its backup's name.
 Copy copy_onto(Settings& settings, const Target& target) {
-    Copy copy = {.from = Place::at(std::string(settings.operands[0])),
-                 .to = Place::at(target.path),
+    Copy copy = {.from = Location::at(std::string(settings.operands[0])),
+                 .to = Location::at(target.path),
                  .is_new = false};
     Stat status{};
     if (settings.force && settings.backup != Backup::none && copy.from.name == copy.to.name &&
         copy.to.stat(status, true) && S_ISREG(status.st_mode)) {
-        copy.to = backup_place(settings, copy.to);
+        copy.to = backup_location(settings, copy.to);
         settings.backup = Backup::none;
     }
     return copy;

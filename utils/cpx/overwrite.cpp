@@ -47,8 +47,8 @@ Overlap overlap_of_entries(const Settings& settings, const Copy& copy, const Sta
     return to_link ? Overlap::harmless : Overlap::nothing_to_do;
 }
 
-bool has_two_second_times(const Place& place) {
-    const UniqueFd fd(openat(place.directory, place.c_name(), O_PATH | O_CLOEXEC));
+bool has_two_second_times(const Location& location) {
+    const UniqueFd fd(openat(location.directory, location.c_name(), O_PATH | O_CLOEXEC));
     struct statfs system{};
     return fstatfs(fd.get(), &system) == 0 && system.f_type == MSDOS_SUPER_MAGIC;
 }
@@ -93,7 +93,7 @@ bool is_up_to_date(const Settings& settings, const Copy& copy) {
 }
 
 std::string overwrite_question(const Settings& settings, const Copy& copy) {
-    const Place& to = copy.to;
+    const Location& to = copy.to;
     const mode_t mode = copy.dest.st_mode;
     if (S_ISLNK(mode) || settings.is_root ||
         faccessat(to.directory, to.c_name(), W_OK, AT_EACCESS) == 0) {

@@ -5,13 +5,13 @@
 namespace ac::cpx {
 
 bool Parents::make(Copy& copy) {
-    const Place& to = copy.to;
+    const Location& to = copy.to;
     const Preserve& preserve = settings_.preserve;
     // The destination's path ends with the source's.
     const std::string_view source = without_trailing_slashes(copy.from.name);
     const auto parent_at = [&](size_t end) {
         const size_t cut = to.name.size() - end;
-        return Copy{.from = Place::at(std::string(source.substr(0, source.size() - cut))),
+        return Copy{.from = Location::at(std::string(source.substr(0, source.size() - cut))),
                     .to = {to.directory, to.name.substr(0, end), nullptr,
                            to.operand.substr(0, to.operand.size() - cut)}};
     };
@@ -45,7 +45,7 @@ bool Parents::make(Copy& copy) {
 
 bool Parents::make_one(Copy& parent) {
     const Preserve& preserve = settings_.preserve;
-    const Place& to = parent.to;
+    const Location& to = parent.to;
     if (preserve.ownership || preserve.mode) {
         parent.withheld = permissions_to_withhold(settings_, parent);
     }
@@ -65,14 +65,14 @@ bool Parents::make_one(Copy& parent) {
 bool Parents::finish_one(const Copy& parent) {
     const Preserve& preserve = settings_.preserve;
     // One that was there may be a symbolic link, and then stands for its directory.
-    Place place = parent.to;
-    if (!parent.is_new) place.name += '/';
-    const Node to = {place};
+    Location location = parent.to;
+    if (!parent.is_new) location.name += '/';
+    const Node to = {location};
     int error = preserve.timestamps ? change_times(to, parent.source) : 0;
-    if (error != 0) return report_.fail("failed to preserve times for", place, error);
+    if (error != 0) return report_.fail("failed to preserve times for", location, error);
     error = preserve.ownership ? change_owner({parent.to}, parent.source) : 0;
     if (error != 0 && !is_excused_from_owning(settings_, error)) {
-        return report_.fail("failed to preserve ownership for", place, error);
+        return report_.fail("failed to preserve ownership for", location, error);
     }
     if (preserve.mode) {
         return copy_permissions(report_, parent, {parent.from, -1, true}, to,
@@ -81,7 +81,7 @@ bool Parents::finish_one(const Copy& parent) {
     const mode_t late = parent.withheld & ~settings_.umask;
     if (!parent.widened && (late & ~parent.dest.st_mode) == 0) return true;
     error = change_mode(to, parent.dest.st_mode | late);
-    return error == 0 || report_.fail("failed to preserve permissions for", place, error);
+    return error == 0 || report_.fail("failed to preserve permissions for", location, error);
 }
 
 void Parents::finish() {

@@ -10,9 +10,9 @@ namespace {
 
 constexpr long fuse_magic = 0x65735546;  // which older headers lack
 
-UniqueFd open_place(const Place& place, int flags, mode_t mode = 0) {
+UniqueFd open_location(const Location& location, int flags, mode_t mode = 0) {
     return UniqueFd(uninterrupted([&] {
-        return openat(place.directory, place.c_name(), flags | O_CLOEXEC | O_NOCTTY, mode);
+        return openat(location.directory, location.c_name(), flags | O_CLOEXEC | O_NOCTTY, mode);
     }));
 }
 
@@ -25,7 +25,7 @@ UniqueFd create_dest(const Settings& settings, Report& report, Copy& copy) {
                    !copy.attributes.empty();
     const mode_t first_mode = (mode & ~copy.withheld) | (copy.widened ? S_IWUSR : 0);
 
-    UniqueFd fd = open_place(copy.to, O_WRONLY | O_CREAT | O_EXCL, first_mode);
+    UniqueFd fd = open_location(copy.to, O_WRONLY | O_CREAT | O_EXCL, first_mode);
     int error = errno;
     Stat link{};
     if (!fd && error == EEXIST && copy.to.stat(link, false) && S_ISLNK(link.st_mode)) {
@@ -33,7 +33,7 @@ UniqueFd create_dest(const Settings& settings, Report& report, Copy& copy) {
             report.fail("not writing through dangling symlink " + copy.to.quoted());
             return fd;
         }
-        fd = open_place(copy.to, O_WRONLY | O_CREAT, first_mode);
+        fd = open_location(copy.to, O_WRONLY | O_CREAT, first_mode);
         error = errno;
     }
     if (error == EISDIR && copy.to.name.ends_with('/')) error = ENOTDIR;
@@ -52,7 +52,7 @@ bool truncates_on_open(const Settings& settings, const Copy& copy, int from) {
 
 UniqueFd open_dest(const Settings& settings, Report& report, Copy& copy, int flags) {
     if (copy.is_new) return create_dest(settings, report, copy);
-    UniqueFd fd = open_place(copy.to, O_WRONLY | flags);
+    UniqueFd fd = open_location(copy.to, O_WRONLY | flags);
     if (fd) return fd;
     if (errno != ENOENT) {
         if (!settings.force) {
@@ -93,7 +93,7 @@ bool fill(const Settings& settings, DataCopier& data, const Copy& copy, int from
 bool copy_regular(const Settings& settings, Report& report, DataCopier& data, Copy& copy,
                   bool follows_dest) {
     const bool follow = settings.follows(copy.from.is_operand());
-    const UniqueFd from = open_place(copy.from, O_RDONLY | (follow ? 0 : O_NOFOLLOW));
+    const UniqueFd from = open_location(copy.from, O_RDONLY | (follow ? 0 : O_NOFOLLOW));
     if (!from) {
         const int error = errno;
         return report.fail(with_cause("cannot open " + copy.from.quoted() + " for reading", error));

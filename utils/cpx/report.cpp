@@ -32,22 +32,22 @@ bool Report::fail(std::string message) {
     return fail_silently();
 }
 
-bool Report::fail(std::string_view what, const Place& place, int error) {
-    return fail(with_cause(fmt::format("{} {}", what, place.quoted()), error));
+bool Report::fail(std::string_view what, const Location& location, int error) {
+    return fail(with_cause(fmt::format("{} {}", what, location.quoted()), error));
 }
 
-bool Report::replaced(const Place& source) {
+bool Report::replaced(const Location& source) {
     return fail("skipping file " + source.quoted() + ", as it was replaced while being copied");
 }
 
-void Report::copying(const Place& from, const Place& to, const Place* backup) {
+void Report::copying(const Location& from, const Location& to, const Location* backup) {
     if (!verbose_) return;
     say(from.quoted() + " -> " + to.quoted() +
         (backup != nullptr ? " (backup: " + backup->quoted() + ")" : ""));
 }
 
-void Report::removed(const Place& place) {
-    if (verbose_) say("removed " + place.quoted());
+void Report::removed(const Location& location) {
+    if (verbose_) say("removed " + location.quoted());
 }
 
 bool Report::ask(const std::string& question) {

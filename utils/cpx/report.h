@@ -6,7 +6,7 @@
 
 #include "common/io/live_line.h"
 #include "common/io/output.h"
-#include "utils/cpx/place.h"
+#include "utils/cpx/location.h"
 #include "utils/cpx/settings.h"
 
 namespace ac::cpx {
@@ -24,13 +24,13 @@ class Report {
     void warn(std::string message);
     // These make the status 1, and return false.
     bool fail(std::string message);
-    bool fail(std::string_view what, const Place& place, int error);
-    bool replaced(const Place& source);
+    bool fail(std::string_view what, const Location& location, int error);
+    bool replaced(const Location& source);
     bool fail_silently() { return ok_ = false; }
 
     // For -v.
-    void copying(const Place& from, const Place& to, const Place* backup = nullptr);
-    void removed(const Place& place);
+    void copying(const Location& from, const Location& to, const Location* backup = nullptr);
+    void removed(const Location& location);
 
     bool ask(const std::string& question);
 

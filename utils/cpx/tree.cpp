@@ -34,7 +34,7 @@ size_t folded_hash(std::string_view name) {
     return hash;
 }
 
-// A thread has two files open, and its share of folders two descriptors each.
+// A thread has two files open, and its share of directories two descriptors each.
 constexpr unsigned min_descriptors = 6;
 constexpr unsigned max_descriptors = 258;
 
@@ -48,7 +48,7 @@ TreeCopier::TreeCopier(const Settings& settings, Report& report, Copier& copier,
       walk_(engine, walk_options_for(settings)),
       share_(engine.descriptors().take({engine.threads(), min_descriptors, max_descriptors, 3})),
       max_open_(std::max(share_.threads() * (std::max(share_.per_thread(), 2U) - 2) / 4, 1U)),
-      bulk_(settings, report, copier, engine, *job_, share_.threads(), max_open_) {}
+      parallel_(settings, report, copier, engine, *job_, share_.threads(), max_open_) {}
 
 void TreeCopier::copy(Copy operand) {
     const std::string name = operand.from.name;
@@ -62,38 +62,38 @@ void TreeCopier::copy(Copy operand) {
             walk_.prune();
         }
     }
-    bulk_.drain();
+    parallel_.drain();
 }
 
 // Returns whether it has entered a directory.
 bool TreeCopier::visit_entry(const fs::Visit& visit) {
     Level& level = levels_.back();
-    Folder& folder = *level.folder;
-    if (copier_.has_met_itself() || !folder.to) return false;
-    if (folder.from.fd() < 0) folder.from = visit.parent()->lease();
-    if (const int error = folder.from.error(); error != 0) {
-        return report_.fail("cannot stat", copy_in(folder, visit.name()).from, error);
+    OpenDirectory& dir = *level.dir;
+    if (copier_.has_met_itself() || !dir.to) return false;
+    if (dir.from.fd() < 0) dir.from = visit.parent()->lease();
+    if (const int error = dir.from.error(); error != 0) {
+        return report_.fail("cannot stat", copy_in(dir, visit.name()).from, error);
     }
 
     const bool is_directory = visit.event == fs::Event::pre || visit.cycle != fs::Cycle::none;
     const unsigned type = visit.entry->type;
     const bool may_be_link = settings_.follows(false) && (type == DT_LNK || type == DT_UNKNOWN);
-    const bool is_independent = bulk_.takes_files_of(folder) && !level.is_behind_link &&
+    const bool is_independent = parallel_.takes_files_of(dir) && !level.is_behind_link &&
                                 !may_be_link &&
                                 level.names.insert(folded_hash(visit.name())).second;
     if (is_independent && !is_directory) {
-        bulk_.add_file(level.folder, visit.name(), type);
+        parallel_.add_file(level.dir, visit.name(), type);
         return false;
     }
 
-    Copy copy = copy_in(folder, visit.name());
+    Copy copy = copy_in(dir, visit.name());
     // A new tree beside what exists need not wait for the last one.
     if (is_directory && !copy.is_new && !settings_.follows(false)) {
         copy.is_new = !copy.to.stat(copy.dest, false) && errno == ENOENT;
     }
-    if (!is_independent && (folder.copy.is_new || !copy.is_new)) bulk_.drain();
+    if (!is_independent && (dir.copy.is_new || !copy.is_new)) parallel_.drain();
     if (!is_directory) {
-        if (copier_.stat_source(copy)) copier_.copy_file(copy, &folder);
+        if (copier_.stat_source(copy)) copier_.copy_file(copy, &dir);
         return false;
     }
     copy.source = stat_of(visit);
@@ -108,55 +108,55 @@ bool TreeCopier::visit_entry(const fs::Visit& visit) {
 bool TreeCopier::enter(Copy copy, const fs::Visit& visit) {
     const bool is_cycle = visit.cycle != fs::Cycle::none;
     if (visit.event != fs::Event::pre && !is_cycle) return report_.replaced(copy.from);
-    auto folder =
-        copier_.enter(std::move(copy), levels_.empty() ? nullptr : levels_.back().folder, is_cycle);
-    if (!folder) return false;
-    levels_.push_back({std::move(folder)});
+    auto dir =
+        copier_.enter(std::move(copy), levels_.empty() ? nullptr : levels_.back().dir, is_cycle);
+    if (!dir) return false;
+    levels_.push_back({std::move(dir)});
 
     // In a deep tree, the farthest ancestor gives up its descriptors.
     if (levels_.size() <= max_open_ + 1) return true;
     const size_t farthest = levels_.size() - max_open_ - 2;
-    if (levels_[farthest + 1].folder->is_behind_link) return true;
-    bulk_.drain();
-    levels_[farthest].folder->from = {};
-    levels_[farthest].folder->to.reset();
+    if (levels_[farthest + 1].dir->is_behind_link) return true;
+    parallel_.drain();
+    levels_[farthest].dir->from = {};
+    levels_[farthest].dir->to.reset();
     return true;
 }
 
-bool TreeCopier::reopen(Folder& folder, const Folder& child) {
+bool TreeCopier::reopen(OpenDirectory& dir, const OpenDirectory& child) {
     if (!child.to) return false;
-    const int access = folder.is_path_only ? O_PATH : O_RDONLY;
+    const int access = dir.is_path_only ? O_PATH : O_RDONLY;
     UniqueFd fd(openat(child.to.get(), "..", access | O_DIRECTORY | O_CLOEXEC));
     Stat status{};
     if (!fd || fstat(fd.get(), &status) != 0) {
-        return report_.fail("cannot access", folder.copy.to, errno);
+        return report_.fail("cannot access", dir.copy.to, errno);
     }
-    if (id_of(status) != id_of(folder.copy.dest)) {
-        return report_.fail("cannot access", folder.copy.to, ENOENT);
+    if (id_of(status) != id_of(dir.copy.dest)) {
+        return report_.fail("cannot access", dir.copy.to, ENOENT);
     }
-    folder.to = std::move(fd);
+    dir.to = std::move(fd);
     return true;
 }
 
 void TreeCopier::leave(const fs::Visit& visit) {
-    const std::shared_ptr<Folder> folder = std::move(levels_.back().folder);
+    const std::shared_ptr<OpenDirectory> dir = std::move(levels_.back().dir);
     levels_.pop_back();
-    Copy& copy = folder->copy;
+    Copy& copy = dir->copy;
     if (visit.contents.error != 0) report_.fail("cannot access", copy.from, visit.contents.error);
-    copier_.leave(*folder);
+    copier_.leave(*dir);
 
-    Folder* parent = folder->parent.get();
+    OpenDirectory* parent = dir->parent.get();
     if (parent != nullptr) {
         if (!parent->to) {
-            bulk_.drain();
-            if (!reopen(*parent, *folder)) return;
+            parallel_.drain();
+            if (!reopen(*parent, *dir)) return;
         }
         if (parent->from.fd() < 0) parent->from = visit.parent()->lease();
         copy.from.directory = parent->from.fd();
         copy.to.directory = parent->to.get();
     }
-    if (folder->to) bulk_.add_finish(folder);
-    if (!copy.is_new) bulk_.drain();
+    if (dir->to) parallel_.add_finish(dir);
+    if (!copy.is_new) parallel_.drain();
 }
 
 }  // namespace ac::cpx

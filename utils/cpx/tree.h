@@ -1,8 +1,9 @@
-// Copies directories: takes each visit of the walk to the Copier, or to the Bulk if it can.
+// Copies directories: takes each visit of the walk to the Copier, or to the ParallelCopier if it
+// can.
 #pragma once
 
 #include "common/fs/walk.h"
-#include "utils/cpx/bulk.h"
+#include "utils/cpx/parallel_copier.h"
 
 namespace ac::cpx {
 
@@ -15,7 +16,7 @@ class TreeCopier {
 
   private:
     struct Level {
-        std::shared_ptr<Folder> folder;
+        std::shared_ptr<OpenDirectory> dir;
         // Through a symbolic link, the source may be a part of the copy, so it must be up to date.
         bool is_behind_link = false;
         // Hashes of the names so far, in lower case. A file system may take two for the same.
@@ -25,7 +26,7 @@ class TreeCopier {
     bool visit_entry(const fs::Visit& visit);
     bool enter(Copy copy, const fs::Visit& visit);
     void leave(const fs::Visit& visit);
-    bool reopen(Folder& folder, const Folder& child);
+    bool reopen(OpenDirectory& dir, const OpenDirectory& child);
 
     const Settings& settings_;
     Report& report_;
@@ -33,9 +34,9 @@ class TreeCopier {
     const std::unique_ptr<Job> job_;
     fs::Walk walk_;
     const DescriptorBudget::Share share_;
-    const unsigned max_open_;  // folders: so many ancestors, and as many in the bulk
+    const unsigned max_open_;  // directories: so many ancestors, and as many in the bulk
     std::vector<Level> levels_;
-    Bulk bulk_;
+    ParallelCopier parallel_;
 };
 
 }  // namespace ac::cpx

@@ -21,20 +21,20 @@ struct FileIdHash {
 
 // Calls reach it by a descriptor and a name, so nothing that happens to the path above redirects
 // them. The path is for messages.
-struct Place {
+struct Location {
     int directory = AT_FDCWD;
     std::string name;  // one component, but for an operand
-    const Place* parent = nullptr;
+    const Location* parent = nullptr;
     std::string operand;  // the path, if there is no parent
 
-    static Place at(const std::string& path) { return {AT_FDCWD, path, nullptr, path}; }
+    static Location at(const std::string& path) { return {AT_FDCWD, path, nullptr, path}; }
 
     const char* c_name() const { return name.c_str(); }
     bool is_operand() const { return parent == nullptr; }
     std::string path() const;
     std::string quoted() const;
     // The same place with another last component.
-    Place sibling(std::string_view last) const;
+    Location sibling(std::string_view last) const;
 
     // Fails with errno.
     bool stat(Stat& status, bool follow) const {
@@ -44,10 +44,10 @@ struct Place {
 };
 
 // Whether both are the same entry of the same directory.
-bool is_same_entry(const Place& one, const Place& other);
+bool is_same_entry(const Location& one, const Location& other);
 // The same, but as GNU cp judges it for its warnings: a symbolic link is not the directory that it
 // leads to.
-bool is_same_mention(const Place& one, const Place& other);
+bool is_same_mention(const Location& one, const Location& other);
 
 std::string_view without_trailing_slashes(std::string_view path);
 // All that comes before the last component.

@@ -1,4 +1,4 @@
-#include "utils/cpx/place.h"
+#include "utils/cpx/location.h"
 
 #include <ranges>
 #include <vector>
@@ -25,29 +25,29 @@ std::string path_in(std::string_view directory, std::string_view name) {
     return path += name;
 }
 
-std::string Place::path() const {
-    std::vector<const Place*> way;
-    const Place* top = this;
+std::string Location::path() const {
+    std::vector<const Location*> way;
+    const Location* top = this;
     for (; top->parent != nullptr; top = top->parent) way.push_back(top);
     std::string path(way.empty() ? top->operand : without_trailing_slashes(top->operand));
-    for (const Place* step : way | std::views::reverse) fs::append_component(path, step->name);
+    for (const Location* step : way | std::views::reverse) fs::append_component(path, step->name);
     return path;
 }
 
-std::string Place::quoted() const { return quote_name(path()); }
+std::string Location::quoted() const { return quote_name(path()); }
 
-Place Place::sibling(std::string_view last) const {
+Location Location::sibling(std::string_view last) const {
     return {directory, std::string(leading_part(name)).append(last), parent,
             std::string(leading_part(operand)).append(last)};
 }
 
-bool Place::stat_parent(Stat& status, bool follow) const {
+bool Location::stat_parent(Stat& status, bool follow) const {
     const std::string path(without_trailing_slashes(leading_part(name)));
     const int flags = AT_EMPTY_PATH | (follow ? 0 : AT_SYMLINK_NOFOLLOW);
     return fstatat(directory, path.c_str(), &status, flags) == 0;
 }
 
-static bool have_same_name_and_parent(const Place& one, const Place& other, bool follow) {
+static bool have_same_name_and_parent(const Location& one, const Location& other, bool follow) {
     Stat first{};
     Stat second{};
     return fs::last_component(one.name) == fs::last_component(other.name) &&
@@ -55,11 +55,11 @@ static bool have_same_name_and_parent(const Place& one, const Place& other, bool
            id_of(first) == id_of(second);
 }
 
-bool is_same_entry(const Place& one, const Place& other) {
+bool is_same_entry(const Location& one, const Location& other) {
     return have_same_name_and_parent(one, other, true);
 }
 
-bool is_same_mention(const Place& one, const Place& other) {
+bool is_same_mention(const Location& one, const Location& other) {
     return have_same_name_and_parent(one, other, false);
 }
 

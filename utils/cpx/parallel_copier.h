@@ -14,40 +14,40 @@ namespace ac::cpx {
 
 extern const Backends copy_backends;
 
-class Bulk {
+class ParallelCopier {
   public:
-    // It keeps at most MAX_FOLDERS open that the walk has left.
-    Bulk(const Settings& settings, Report& report, Copier& copier, Engine& engine, Job& job,
-         unsigned threads, unsigned max_folders);
-    ~Bulk();
+    // It keeps at most MAX_DIRECTORIES open that the walk has left.
+    ParallelCopier(const Settings& settings, Report& report, Copier& copier, Engine& engine,
+                   Job& job, unsigned threads, unsigned max_directories);
+    ~ParallelCopier();
 
-    bool takes_files_of(const Folder& folder) const;
+    bool takes_files_of(const OpenDirectory& dir) const;
     // TYPE is its d_type.
-    void add_file(const std::shared_ptr<Folder>& folder, std::string_view name, unsigned type);
+    void add_file(const std::shared_ptr<OpenDirectory>& dir, std::string_view name, unsigned type);
     // Sets a directory's metadata, after its entries.
-    void add_finish(const std::shared_ptr<Folder>& folder);
+    void add_finish(const std::shared_ptr<OpenDirectory>& dir);
     // Waits for all that has been added, and reports it.
     void drain();
 
   private:
     struct Step {
-        std::shared_ptr<Folder> folder;
+        std::shared_ptr<OpenDirectory> dir;
         Report::Action action;  // in place of an item
     };
     struct Batch {
         std::vector<Step> steps;
         std::vector<copy_item> items;
         std::string names;
-        unsigned folders = 0;  // that it finishes
+        unsigned directories = 0;  // that it finishes
     };
 
     void in_turn(Report::Action action);
-    copy_item& add_item(const std::shared_ptr<Folder>& folder);
+    copy_item& add_item(const std::shared_ptr<OpenDirectory>& dir);
     void submit();
     void run(Job& job, Batch& batch) const;
     void take_oldest();
-    void take_item(const Batch& batch, const copy_item& item, const Folder& folder);
-    void finish(const Folder& folder);
+    void take_item(const Batch& batch, const copy_item& item, const OpenDirectory& dir);
+    void finish(const OpenDirectory& dir);
 
     const Settings& settings_;
     Report& report_;
@@ -55,12 +55,12 @@ class Bulk {
     Job& job_;
     const copy_request request_;
     const unsigned threads_;
-    const unsigned max_folders_;
+    const unsigned max_directories_;
     bool is_in_use_;
 
     Batch batch_;  // that is being filled
     uint64_t batch_number_ = 1;
-    unsigned folders_ = 0;
+    unsigned directories_ = 0;
     bool is_taking_ = false;
     OrderedQueue<Batch> queue_;
     ThreadPool pool_;

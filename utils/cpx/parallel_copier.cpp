@@ -1,4 +1,4 @@
-#include "utils/cpx/bulk.h"
+#include "utils/cpx/parallel_copier.h"
 
 #include <dirent.h>
 #include <unistd.h>
@@ -56,69 +56,69 @@ bool obeys_umask(const Settings& settings, const Copy& directory) {
 
 const Backends copy_backends = {&copy_program, copy_by_system_calls, copy_by_system_calls, nullptr};
 
-Bulk::Bulk(const Settings& settings, Report& report, Copier& copier, Engine& engine, Job& job,
-           unsigned threads, unsigned max_folders)
+ParallelCopier::ParallelCopier(const Settings& settings, Report& report, Copier& copier,
+                               Engine& engine, Job& job, unsigned threads, unsigned max_directories)
     : settings_(settings),
       report_(report),
       copier_(copier),
       job_(job),
       request_(request_for(settings)),
       threads_(threads),
-      max_folders_(max_folders),
+      max_directories_(max_directories),
       is_in_use_(suits_program(settings)),
       pool_(engine, copy_backends, threads - 1,
             [this](Job& own) { queue_.serve([&](Batch& batch) { run(own, batch); }); }) {
     report.keep_order_with([this](Report::Action action) { in_turn(std::move(action)); });
 }
 
-Bulk::~Bulk() {
+ParallelCopier::~ParallelCopier() {
     queue_.stop();
     report_.keep_order_with([](const Report::Action& action) { action(); });
 }
 
-bool Bulk::takes_files_of(const Folder& folder) const {
+bool ParallelCopier::takes_files_of(const OpenDirectory& dir) const {
     // The program removes no ACL that a file has inherited.
-    return is_in_use_ && folder.copy.is_new &&
-           (!folder.gives_acls || (request_.flags & COPY_MODE) == 0);
+    return is_in_use_ && dir.copy.is_new && (!dir.gives_acls || (request_.flags & COPY_MODE) == 0);
 }
 
-void Bulk::in_turn(Report::Action action) {
+void ParallelCopier::in_turn(Report::Action action) {
     if (is_taking_ || (batch_.steps.empty() && queue_.size() == 0)) return action();
     batch_.steps.push_back({nullptr, std::move(action)});
     if (batch_.steps.size() >= max_batch_steps) submit();
 }
 
-copy_item& Bulk::add_item(const std::shared_ptr<Folder>& folder) {
-    const Stat& dest = folder->copy.dest;
-    batch_.steps.push_back({folder});
-    return batch_.items.emplace_back(copy_item{.from = folder->from.fd(),
-                                               .to = folder->to.get(),
+copy_item& ParallelCopier::add_item(const std::shared_ptr<OpenDirectory>& dir) {
+    const Stat& dest = dir->copy.dest;
+    batch_.steps.push_back({dir});
+    return batch_.items.emplace_back(copy_item{.from = dir->from.fd(),
+                                               .to = dir->to.get(),
                                                .to_device = dest.st_dev,
                                                .new_user = dest.st_uid,
                                                .new_group = dest.st_gid});
 }
 
-void Bulk::add_file(const std::shared_ptr<Folder>& folder, std::string_view name, unsigned type) {
+void ParallelCopier::add_file(const std::shared_ptr<OpenDirectory>& dir, std::string_view name,
+                              unsigned type) {
     if (batch_.names.size() + name.size() >= COPY_NAME_BYTES) submit();
-    if (folder->first_batch == 0) folder->first_batch = batch_number_;
-    copy_item& item = add_item(folder);
+    if (dir->first_batch == 0) dir->first_batch = batch_number_;
+    copy_item& item = add_item(dir);
     item.name = static_cast<uint32_t>(batch_.names.size());
     if (type == DT_REG) item.flags |= COPY_LISTED_AS_REGULAR;
-    if (obeys_umask(settings_, folder->copy)) item.flags |= COPY_OBEYS_UMASK;
+    if (obeys_umask(settings_, dir->copy)) item.flags |= COPY_OBEYS_UMASK;
     batch_.names.append(name).push_back('\0');
     if (batch_.items.size() == COPY_MAX_ITEMS) submit();
 }
 
-void Bulk::add_finish(const std::shared_ptr<Folder>& folder) {
-    const Copy& copy = folder->copy;
+void ParallelCopier::add_finish(const std::shared_ptr<OpenDirectory>& dir) {
+    const Copy& copy = dir->copy;
     const Stat& source = copy.source;
-    if (batch_.steps.empty() && queue_.size() == 0) return finish(*folder);
-    folders_++;
-    batch_.folders++;
+    if (batch_.steps.empty() && queue_.size() == 0) return finish(*dir);
+    directories_++;
+    batch_.directories++;
     // The program can do it if it has all of the directory's files in hand.
-    if (folder->first_batch == batch_number_ && settings_.preserve.mode &&
-        copy.attributes.empty() && !folder->is_path_only && (source.st_mode & 07000) == 0) {
-        copy_item& item = add_item(folder);
+    if (dir->first_batch == batch_number_ && settings_.preserve.mode && copy.attributes.empty() &&
+        !dir->is_path_only && (source.st_mode & 07000) == 0) {
+        copy_item& item = add_item(dir);
         item.flags = COPY_FINISHES_DIRECTORY;
         item.metadata = {{source.st_atim.tv_sec, source.st_atim.tv_nsec, source.st_mtim.tv_sec,
                           source.st_mtim.tv_nsec},
@@ -126,29 +126,31 @@ void Bulk::add_finish(const std::shared_ptr<Folder>& folder) {
                          source.st_gid,
                          source.st_mode & ALLPERMS};
     } else {
-        batch_.steps.push_back({nullptr, [this, folder] { finish(*folder); }});
+        batch_.steps.push_back({nullptr, [this, dir] { finish(*dir); }});
     }
-    if (batch_.items.size() >= min_batch_items || batch_.folders * 2 * threads_ >= max_folders_) {
+    if (batch_.items.size() >= min_batch_items ||
+        batch_.directories * 2 * threads_ >= max_directories_) {
         submit();
     }
 }
 
-void Bulk::finish(const Folder& folder) {
-    set_metadata(settings_, report_, folder.copy, -1, folder.fd_for_metadata());
+void ParallelCopier::finish(const OpenDirectory& dir) {
+    set_metadata(settings_, report_, dir.copy, -1, dir.fd_for_metadata());
 }
 
-void Bulk::submit() {
+void ParallelCopier::submit() {
     queue_.push(std::exchange(batch_, {}));
     batch_number_++;
     if (queue_.size() > 1) pool_.grow();
     queue_.wake_helper();
     const size_t max_batches = threads_ == 1 ? 0 : threads_ * batches_per_thread;
-    while (queue_.size() > max_batches || (queue_.size() > 0 && 2 * folders_ > max_folders_)) {
+    while (queue_.size() > max_batches ||
+           (queue_.size() > 0 && 2 * directories_ > max_directories_)) {
         take_oldest();
     }
 }
 
-void Bulk::drain() {
+void ParallelCopier::drain() {
     if (!batch_.steps.empty()) {
         queue_.push(std::exchange(batch_, {}));
         batch_number_++;
@@ -156,7 +158,7 @@ void Bulk::drain() {
     while (queue_.size() > 0) take_oldest();
 }
 
-void Bulk::run(Job& job, Batch& batch) const {
+void ParallelCopier::run(Job& job, Batch& batch) const {
     if (batch.items.empty()) return;
     auto& window = job.window<copy_window>();
     window.request = request_;
@@ -168,7 +170,7 @@ void Bulk::run(Job& job, Batch& batch) const {
     std::copy_n(window.items, batch.items.size(), batch.items.begin());
 }
 
-void Bulk::take_oldest() {
+void ParallelCopier::take_oldest() {
     const Batch batch = queue_.pop([this](Batch& one) { run(job_, one); });
     is_taking_ = true;
     auto item = batch.items.begin();
@@ -176,25 +178,26 @@ void Bulk::take_oldest() {
         if (step.action) {
             step.action();
         } else {
-            take_item(batch, *item++, *step.folder);
+            take_item(batch, *item++, *step.dir);
         }
     }
-    folders_ -= batch.folders;
+    directories_ -= batch.directories;
     is_taking_ = false;
 }
 
-void Bulk::take_item(const Batch& batch, const copy_item& item, const Folder& folder) {
+void ParallelCopier::take_item(const Batch& batch, const copy_item& item,
+                               const OpenDirectory& dir) {
     const bool is_done = item.result == COPY_DONE;
-    if ((item.flags & COPY_FINISHES_DIRECTORY) != 0) return is_done ? void() : finish(folder);
+    if ((item.flags & COPY_FINISHES_DIRECTORY) != 0) return is_done ? void() : finish(dir);
     if (is_done) report_.count(1, item.size);
     if (is_done && !settings_.verbose) return;
-    Copy copy = copy_in(folder, &batch.names[item.name]);
+    Copy copy = copy_in(dir, &batch.names[item.name]);
     if (is_done) return report_.copying(copy.from, copy.to);
 
     if (item.result != COPY_LEFT) unlinkat(copy.to.directory, copy.to.c_name(), 0);
     // What has failed once, such as a full disk, would have every later file copied twice.
     if (item.result == COPY_FAILED) is_in_use_ = false;
-    if (copier_.stat_source(copy)) copier_.copy_file(copy, &folder);
+    if (copier_.stat_source(copy)) copier_.copy_file(copy, &dir);
 }
 
 }  // namespace ac::cpx
