@@ -7,7 +7,7 @@ add_library(common STATIC
   cli/run_options.cpp
   io/canonical_path.cpp
   io/descriptors.cpp io/diagnostics.cpp io/live_line.cpp io/output.cpp io/record_reader.cpp
-  io/prompt.cpp io/terminal.cpp
+  io/directory_names.cpp io/process.cpp io/prompt.cpp io/terminal.cpp
   run/thread_pool.cpp run/descriptor_budget.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
   run/job.cpp run/thread_limits.cpp run/threads.cpp)
 target_link_libraries(common PUBLIC anycall::anycall format fmt::fmt-header-only Threads::Threads

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -80,6 +81,14 @@ int read_named(const std::string& name, std::string& into) {
     if (name == "-") return read_all(STDIN_FILENO, into);
     const UniqueFd file(open(name.c_str(), O_RDONLY | O_CLOEXEC));
     return file ? read_all(file.get(), into) : errno;
+}
+
+int check_write_access(int directory, const char* name) {
+    // glibc's tries faccessat2, which old containers refuse. Only a set-ID program needs that.
+    const long result = getuid() == geteuid() && getgid() == getegid()
+                            ? syscall(SYS_faccessat, directory, name, W_OK)
+                            : faccessat(directory, name, W_OK, AT_EACCESS);
+    return result == 0 ? 0 : errno;
 }
 
 void reserve_standard_descriptors() {

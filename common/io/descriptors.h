@@ -52,6 +52,9 @@ int read_all(int fd, std::string& into);
 // The same for a file that an option names, where "-" is stdin.
 int read_named(const std::string& name, std::string& into);
 
+// Whether the user may write a file: 0, or the errno that says why not.
+int check_write_access(int directory, const char* name);
+
 // Fills a closed stdin, stdout or stderr with a descriptor that fails as a closed one does, so
 // that nothing we open takes its number.
 void reserve_standard_descriptors();

@@ -1,6 +1,6 @@
 # The module refuses a caller under seccomp, so most of this has no anycall mode.
 if(ANYCALL_TARX)
-  anycall_test(hosts_test HOST TOOLS du-ac findx lsx magicgrep tarx
+  anycall_test(hosts_test HOST TOOLS cpx du-ac findx lsx magicgrep rmx tarx
     LIBRARIES test_fuse anycall::anycall
     SOURCES calls_test.cpp tools_test.cpp)
 endif()

@@ -143,5 +143,35 @@ TEST_P(OldHosts, TarxExtractsTheSameTree) {
     for (const Host& host : hosts()) EXPECT_EQ(extract(host.name, host.enter), expected);
 }
 
+TEST_P(OldHosts, CopyingArchivingAndRemovingAreTheSame) {
+    for (const char* name : {"s/d/f", "s/g"}) dir.file(name, "text");
+    dir.file("s/protected", "", 0444);
+    dir.hard_link("s/twin", "s/g");
+    dir.symlink("s/link", "g");
+    dir.fifo("s/fifo");
+    ASSERT_EQ(run({.argv = {"chown", "-hR", "65534:65534", dir.path()}}), Result{});
+    const std::string archive = expect_same_everywhere("tarx", {"-c", "--sort=name", "-Cs", "."});
+
+    for (const Host& host : hosts()) {
+        const auto as_user = [&](const std::string& name, const Strings& arguments) {
+            Command one = tool_command(name, arguments);
+            one.called_as = name;
+            one.input = "y\n";
+            one.prepare = [&] {
+                host.enter();
+                drop_privileges();
+            };
+            return run(one);
+        };
+        EXPECT_EQ(as_user("cpx", {"-a", "s", "t"}), Result{}) << host.name;
+        EXPECT_TRUE(as_user("tarx", {"-c", "--sort=name", "-Ct", "."}).out == archive) << host.name;
+        EXPECT_EQ(as_user("cpx", {"-i", "--backup=t", "s/g", "t/d/f"}),
+                  (Result{0, "", "cpx: overwrite 't/d/f'? "}));
+        EXPECT_EQ(as_user("rmx", {"-r", "---presume-input-tty", "t"}),
+                  (Result{0, "", "rmx: remove write-protected regular empty file 't/protected'? "}))
+            << host.name;
+    }
+}
+
 }  // namespace
 }  // namespace ac::test

@@ -21,7 +21,7 @@ class RmxComparison : public RmxTest {
             Command rm = make(tree);
             rm.argv = program + rm.argv;
             rm.directory = tree.path();
-            rm.called_as = "rm";
+            rm.called_as = "any/rm";
             return std::tuple(run(rm), left_in(tree.path()), rm.argv);
         };
         const auto [expected, expected_left, gnu] = outcome({reference("rm")});

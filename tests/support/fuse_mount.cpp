@@ -23,11 +23,11 @@ void must(bool done, const std::string& what) {
 }  // namespace
 
 void enter_mount_namespace() {
-    static bool entered = false;
-    if (entered) return;
+    static pid_t entered_by = 0;
+    if (entered_by == getpid()) return;
     must(unshare(CLONE_NEWNS) == 0 && mount("", "/", "", MS_REC | MS_PRIVATE, nullptr) == 0,
          "a mount namespace");
-    entered = true;
+    entered_by = getpid();
 }
 
 FuseMount::FuseMount(std::string mount_point, const Quirks& quirks)

@@ -1,50 +1,42 @@
 #include "utils/cpx/backup.h"
 
-#include <dirent.h>
-
 #include <climits>
 #include <cstdio>
-#include <memory>
 
 #include "common/fs/path.h"
-#include "common/io/descriptors.h"
+#include "common/io/directory_names.h"
 
 namespace ac::cpx {
 namespace {
 
 // Of the backups NAME.~N~, as text, since it may have any length. Empty if there are none.
 std::string highest_number(const Location& file) {
-    const std::string prefix = std::string(fs::last_component(file.name)) + ".~";
-    UniqueFd fd(
-        openat(file.directory, file.sibling(".").c_name(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(fdopendir(fd.get()), closedir);
     std::string highest;
-    if (!stream) return highest;
-    fd.release();
-    while (const dirent* entry = readdir(stream.get())) {
-        std::string_view number = entry->d_name;
-        if (!number.starts_with(prefix)) continue;
-        number.remove_prefix(prefix.size());
-        if (number.size() < 2 || number.front() == '0' || number.back() != '~') continue;
-        number.remove_suffix(1);
-        if (number.find_first_not_of("0123456789") != number.npos) continue;
-        if (number.size() != highest.size() ? number.size() > highest.size() : number > highest) {
+    const auto take = [&, own = fs::last_component(file.name)](int, std::string_view name) {
+        const auto [stem, number] = fs::split_numbered_backup(name);
+        if (stem == own &&
+            (number.size() != highest.size() ? number.size() > highest.size() : number > highest)) {
             highest = number;
         }
-    }
+        return 0;
+    };
+    const Location directory = file.sibling(".");
+    for_each_name(
+        UniqueFd(openat(file.directory, directory.c_name(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
+        take);
     return highest;
 }
 
 std::string successor(std::string number) {
-    size_t location = number.size();
-    for (; location > 0 && number[location - 1] == '9'; location--) number[location - 1] = '0';
-    if (location == 0) return "1" + number;
-    number[location - 1]++;
+    size_t at = number.size();
+    for (; at > 0 && number[at - 1] == '9'; at--) number[at - 1] = '0';
+    if (at == 0) return "1" + number;
+    number[at - 1]++;
     return number;
 }
 
 // Returns whether the name is a numbered one.
-bool choose_place(const Settings& settings, const Location& file, Location& backup) {
+bool choose_name(const Settings& settings, const Location& file, Location& backup) {
     std::string name(fs::last_component(file.name));
     const std::string highest = settings.backup == Backup::simple ? "" : highest_number(file);
     const bool is_numbered = settings.backup == Backup::numbered || !highest.empty();
@@ -61,7 +53,7 @@ bool choose_place(const Settings& settings, const Location& file, Location& back
 
 Location backup_location(const Settings& settings, const Location& file) {
     Location backup;
-    choose_place(settings, file, backup);
+    choose_name(settings, file, backup);
     return backup;
 }
 
@@ -72,7 +64,7 @@ int make_backup(const Settings& settings, const Location& file, Location& backup
                    : errno;
     };
     // Another process may take the number first.
-    for (std::string taken; choose_place(settings, file, backup); taken = backup.name) {
+    for (std::string taken; choose_name(settings, file, backup); taken = backup.name) {
         if (backup.name == taken) return EEXIST;
         const int error = rename_with(RENAME_NOREPLACE);
         if (error == EINVAL || error == ENOSYS) break;

@@ -95,8 +95,7 @@ bool is_up_to_date(const Settings& settings, const Copy& copy) {
 std::string overwrite_question(const Settings& settings, const Copy& copy) {
     const Location& to = copy.to;
     const mode_t mode = copy.dest.st_mode;
-    if (S_ISLNK(mode) || settings.is_root ||
-        faccessat(to.directory, to.c_name(), W_OK, AT_EACCESS) == 0) {
+    if (S_ISLNK(mode) || settings.is_root || check_write_access(to.directory, to.c_name()) == 0) {
         return "overwrite " + to.quoted();
     }
     std::string letters;

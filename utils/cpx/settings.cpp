@@ -35,10 +35,6 @@ constexpr Choice<Attribute> attribute_words[] = {{"mode", Attribute::mode},
                                                  {"context", Attribute::context},
                                                  {"xattr", Attribute::xattr},
                                                  {"all", Attribute::all}};
-constexpr Choice<Backup> backup_words[] = {
-    {"none", Backup::none},         {"off", Backup::none},          {"simple", Backup::simple},
-    {"never", Backup::simple},      {"existing", Backup::existing}, {"nil", Backup::existing},
-    {"numbered", Backup::numbered}, {"t", Backup::numbered}};
 constexpr Choice<Update> update_words[] = {{"all", Update::all},
                                            {"none", Update::none},
                                            {"none-fail", Update::none_fail},
@@ -202,7 +198,8 @@ void settle_backups(Settings& settings, const Unsettled& given) {
     const bool is_given = given.control != nullptr && *given.control != '\0';
     const char* control = is_given ? given.control : getenv("VERSION_CONTROL");
     if (control == nullptr || *control == '\0') control = "existing";
-    settings.backup = chosen(is_given ? "backup type" : "$VERSION_CONTROL", control, backup_words);
+    settings.backup =
+        chosen(is_given ? "backup type" : "$VERSION_CONTROL", control, fs::backup_choices);
     const char* suffix = given.suffix != nullptr ? given.suffix : getenv("SIMPLE_BACKUP_SUFFIX");
     const bool is_usable = suffix != nullptr && *suffix != '\0' && strchr(suffix, '/') == nullptr;
     settings.suffix = is_usable ? suffix : "~";

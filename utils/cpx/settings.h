@@ -6,11 +6,12 @@
 #include <span>
 #include <vector>
 
+#include "common/fs/backup.h"
 #include "common/run/mode.h"
 
 namespace ac::cpx {
 
-enum class Backup { none, simple, existing, numbered };
+using fs::Backup;
 enum class Dereference { never, operands, always };
 enum class Update { all, none, none_fail, older };
 enum class When { never, automatic, always };

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "common/format/quote.h"
 #include "common/fs/path.h"
 #include "common/io/diagnostics.h"
+#include "common/io/process.h"
 #include "common/io/prompt.h"
 
 namespace ac::findx {
@@ -63,27 +63,13 @@ UniqueFd open_directory_of(File& file) {
         static_cast<int>(-fd)));
 }
 
-// Returns a status as wait gives it, or -errno. posix_spawn would not hand a script without #! to
-// the shell, and cannot change directory before glibc 2.29.
+// Returns a status as wait gives it, or -errno.
 int run_and_wait(char* const* argv, int directory, bool without_input) {
     const UniqueFd input(without_input ? open("/dev/null", O_RDONLY | O_CLOEXEC) : -1);
     if (without_input && !input) return -errno;
-    volatile int error = 0;
-    // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-*fork)
-    const pid_t child = vfork();
-    if (child == 0) {
-        if ((directory < 0 || fchdir(directory) == 0) &&
-            (!input || dup2(input.get(), STDIN_FILENO) == 0)) {
-            execvp(argv[0], argv);
-        }
-        error = errno;
-        _exit(1);
-    }
-    // NOLINTEND(bugprone-unsafe-functions,clang-analyzer-*fork)
-    if (child < 0) throw Error(with_cause("cannot fork", errno));
-    int status = 0;
-    if (uninterrupted([&] { return waitpid(child, &status, 0); }) < 0) return -errno;
-    return error != 0 ? -error : status;
+    const pid_t child = spawn(argv, {.input = input.get(), .directory = directory});
+    if (child == -EAGAIN) throw Error(with_cause("cannot fork", -child));
+    return child < 0 ? child : wait_for(child);
 }
 
 }  // namespace
@@ -100,8 +86,6 @@ Command::Command(const std::string& action, std::span<char*>& rest, Sinks& sinks
         words_.emplace_back(word);
     }
     if (words_.empty()) throw Error("invalid argument `;' to `" + action + "'");
-    // With SIGCHLD ignored, no status could be had.
-    signal(SIGCHLD, SIG_DFL);
     if (!collects_) return;
 
     if (std::ranges::count_if(words_, has_braces) > 1) {

@@ -10,6 +10,7 @@
 #include "common/format/quote.h"
 #include "common/fs/path.h"
 #include "common/io/diagnostics.h"
+#include "common/io/directory_names.h"
 #include "libanycall/host.h"
 
 namespace ac::findx {
@@ -94,21 +95,9 @@ std::optional<timespec> File::time(uint32_t field) const {
 bool File::is_empty_directory() {
     const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC | (follows() ? 0 : O_NOFOLLOW);
     const long fd = at([&](int parent, const char* name) { return openat(parent, name, flags); });
-    DIR* directory = fd < 0 ? nullptr : fdopendir(static_cast<int>(fd));
-    if (directory == nullptr) {
-        fail(fd < 0 ? static_cast<int>(-fd) : errno);
-        return false;
-    }
-    errno = 0;
-    const dirent* record = readdir(directory);
-    while (record != nullptr &&
-           (strcmp(record->d_name, ".") == 0 || strcmp(record->d_name, "..") == 0)) {
-        record = readdir(directory);
-    }
-    const int error = errno;
-    closedir(directory);
-    if (record == nullptr && error != 0) fail(error);
-    return record == nullptr && error == 0;
+    const int error = fd < 0 ? static_cast<int>(-fd) : check_empty(UniqueFd(static_cast<int>(fd)));
+    if (error != 0 && error != ENOTEMPTY) fail(error);
+    return error == 0;
 }
 
 int File::fetch_type(bool follow) {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/format/quote.h"
-#include "common/io/descriptors.h"
+#include "common/io/directory_names.h"
 
 namespace ac::rmx {
 namespace {
@@ -14,7 +14,7 @@ int write_access(const fs::Visit& visit) {
     if (geteuid() == 0 || fs::type_of(*visit.entry) == DT_LNK) return 0;
     const fs::FdLease parent = visit.parent()->lease();
     if (parent.error() != 0) return parent.error();
-    return faccessat(parent.fd(), visit.c_name(), W_OK, AT_EACCESS) == 0 ? 0 : errno;
+    return check_write_access(parent.fd(), visit.c_name());
 }
 
 std::string_view kind_of(const fs::Entry& entry) {
@@ -34,15 +34,8 @@ std::string_view kind_of(const fs::Entry& entry) {
 int emptiness(const fs::Visit& directory) {
     const fs::FdLease parent = directory.parent()->lease();
     if (parent.error() != 0) return parent.error();
-    UniqueFd fd(
-        openat(parent.fd(), directory.c_name(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
-    if (!stream) return errno;
-    fd.release();
-    for (errno = 0; const dirent* one = readdir(stream.get());) {
-        if (!ac_is_dot_or_dotdot(one->d_name)) return ENOTEMPTY;
-    }
-    return errno;
+    return check_empty(UniqueFd(
+        openat(parent.fd(), directory.c_name(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)));
 }
 
 }  // namespace

@@ -194,7 +194,7 @@ class Removal {
     bool ask(const std::string& question) {
         if (on_terminal_) output_.flush();
         if (progress_) progress_->erase();
-        return ask_user(fmt::format("{}: {}? ", program_invocation_short_name, question));
+        return ask_user(fmt::format("{}: {}? ", program_invocation_name, question));
     }
 
     std::string summary() const { return fmt::format("{} removed", removed_); }

@@ -9,6 +9,7 @@
 
 #include "common/fs/accounts.h"
 #include "common/io/descriptors.h"
+#include "common/io/process.h"
 #include "utils/tarx/archive/pax_text.h"
 #include "utils/tarx/to_stdout.h"
 
@@ -54,16 +55,8 @@ class Shell {
         if (pipe2(ends, O_CLOEXEC) != 0) throw Error(with_cause("Cannot pipe", errno));
         const UniqueFd childs_end(ends[0]);
         input_.reset(ends[1]);
-        // If it is ignored, as our parent may have left it, the child's status is lost.
-        signal(SIGCHLD, SIG_DFL);
-        pid_ = fork();
-        if (pid_ < 0) throw Error(with_cause("Cannot fork", errno));
-        if (pid_ == 0) {
-            dup2(childs_end.get(), STDIN_FILENO);
-            execl("/bin/sh", "/bin/sh", "-c", command.c_str(), nullptr);
-            warn(with_cause("/bin/sh: Cannot exec", errno));
-            _exit(2);
-        }
+        pid_ = spawn_shell(command, {.input = childs_end.get()});
+        if (pid_ < 0) throw Error(with_cause("/bin/sh: Cannot exec", -pid_));
         on_closed_pipe_ = signal(SIGPIPE, SIG_IGN);
     }
     ~Shell() {
@@ -75,9 +68,7 @@ class Shell {
     int wait() {
         input_.reset();
         signal(SIGPIPE, on_closed_pipe_);
-        int status = 0;
-        uninterrupted([&] { return waitpid(pid_, &status, 0); });
-        return status;
+        return wait_for(pid_);
     }
 
   private:

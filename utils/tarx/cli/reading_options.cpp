@@ -5,15 +5,10 @@
 namespace ac::tarx {
 namespace {
 
-constexpr Choice<Backup> backup_choices[] = {
-    {"none", Backup::none},         {"off", Backup::none},          {"simple", Backup::simple},
-    {"never", Backup::simple},      {"existing", Backup::existing}, {"nil", Backup::existing},
-    {"numbered", Backup::numbered}, {"t", Backup::numbered}};
-
 Backup choose_backup(const std::optional<std::string>& given) {
     const char* text = given ? given->c_str() : getenv("VERSION_CONTROL");
     if (text == nullptr || *text == '\0') return Backup::existing;
-    const auto chosen = choose(given ? "--backup" : "$VERSION_CONTROL", text, backup_choices);
+    const auto chosen = choose(given ? "--backup" : "$VERSION_CONTROL", text, fs::backup_choices);
     if (!chosen.value) throw InvalidChoice(chosen.error);
     return *chosen.value;
 }

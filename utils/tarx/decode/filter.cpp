@@ -14,6 +14,7 @@
 
 #include "common/format/quote.h"
 #include "common/io/descriptors.h"
+#include "common/io/process.h"
 #include "utils/tarx/decode/codec.h"
 #include "utils/tarx/decode/decoder.h"
 
@@ -44,38 +45,15 @@ std::pair<UniqueFd, UniqueFd> make_pipe() {
     return {UniqueFd(ends[0]), UniqueFd(ends[1])};
 }
 
-// Not posix_spawn, which gives up where a sandbox answers clone3 with EPERM.
-pid_t spawn(Words words, int input, int output) {
-    std::vector<char*> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
-    auto [hear, tell] = make_pipe();
-    const pid_t child = fork();
-    if (child < 0) throw StreamError(with_cause("Cannot fork", errno));
-    if (child == 0) {
-        if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
-            execvp(argv[0], argv.data());
-        }
-        const auto error = static_cast<char>(errno);
-        write_all(tell.get(), {&error, 1});
-        _exit(127);
-    }
-    tell.reset();
-    char error = 0;
-    if (read_some(hear.get(), &error, 1) <= 0) return child;
-    uninterrupted([&] { return waitpid(child, nullptr, 0); });
-    throw StreamError(with_cause(cannot_exec(words.front()), static_cast<unsigned char>(error)));
-}
-
 class Filter final : public Source {
   public:
     Filter(Words words, int input, std::function<void()> on_stall = {})
         : on_stall_(std::move(on_stall)) {
         UniqueFd childs_end;
         std::tie(output_, childs_end) = make_pipe();
-        // If SIGCHLD is ignored, as our parent may have left it, the child's status is lost.
-        signal(SIGCHLD, SIG_DFL);
         words.emplace_back("-d");
-        child_ = spawn(std::move(words), input, childs_end.get());
+        child_ = spawn(words, {input, childs_end.get()});
+        if (child_ < 0) throw StreamError(with_cause(cannot_exec(words.front()), -child_));
     }
 
     // The child may be waiting for input that never comes.
@@ -99,7 +77,7 @@ class Filter final : public Source {
 
   private:
     int wait() {
-        if (!status_) uninterrupted([&] { return waitpid(child_, &status_.emplace(), 0); });
+        if (!status_) status_ = wait_for(child_);
         return *status_;
     }
 

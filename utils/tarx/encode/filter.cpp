@@ -7,6 +7,7 @@
 
 #include "common/io/descriptors.h"
 #include "common/io/diagnostics.h"
+#include "common/io/process.h"
 #include "utils/tarx/encode/encoder.h"
 
 namespace ac::tarx {
@@ -20,16 +21,8 @@ class OutputFilter final : public Sink {
         const UniqueFd childs_end(ends[0]);
         input_.reset(ends[1]);
         fcntl(ends[1], F_SETPIPE_SZ, 1 << 20);
-        // If SIGCHLD is ignored, as our parent may have left it, the child's status is lost.
-        signal(SIGCHLD, SIG_DFL);
-        child_ = fork();
-        if (child_ < 0) throw Error(with_cause("Cannot fork", errno));
-        if (child_ == 0) {
-            if (dup2(ends[0], STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0) {
-                execl("/bin/sh", "/bin/sh", "-c", command.c_str(), nullptr);
-            }
-            _exit(127);
-        }
+        child_ = spawn_shell(command, {ends[0], output});
+        if (child_ < 0) throw Error(with_cause("/bin/sh: Cannot exec", -child_));
         // A child that has gone is reported by its status.
         signal(SIGPIPE, SIG_IGN);
     }
@@ -56,9 +49,7 @@ class OutputFilter final : public Sink {
   private:
     int wait() {
         input_.reset();
-        int status = 0;
-        uninterrupted([&] { return waitpid(child_, &status, 0); });
-        return status;
+        return wait_for(child_);
     }
 
     UniqueFd input_;

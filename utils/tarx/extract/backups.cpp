@@ -13,15 +13,12 @@ constexpr size_t bytes_per_number = 96;
 }  // namespace
 
 void Backups::note_name(Numbers& numbers, std::string_view leaf) {
-    const size_t mark = leaf.rfind(".~");
-    if (mark == leaf.npos || !leaf.ends_with('~') || leaf.size() < mark + 4) return;
-    const std::string_view digits = leaf.substr(mark + 2, leaf.size() - mark - 3);
+    const auto [stem, digits] = fs::split_numbered_backup(leaf);
     int64_t number = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    if (error != std::errc() || end != digits.end() || digits[0] < '1') return;
-    const auto [entry, is_new] = numbers.try_emplace(std::string(leaf.substr(0, mark)));
+    if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc()) return;
+    const auto [entry, is_new] = numbers.try_emplace(std::string(stem));
     entry->second = std::max<uint64_t>(entry->second, number);
-    if (is_new) bytes_ += bytes_per_number + mark;
+    if (is_new) bytes_ += bytes_per_number + stem.size();
 }
 
 Backups::Numbers& Backups::numbers_in(const Node& directory) {

@@ -1,12 +1,11 @@
 #include "utils/tarx/extract/direct.h"
 
-#include <dirent.h>
 #include <sys/xattr.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <memory>
 
+#include "common/io/directory_names.h"
 #include "libanycall/host.h"
 
 namespace ac::tarx {
@@ -16,21 +15,6 @@ namespace {
 using Recursion = const std::function<void(const fs::AnchoredPath&)>*;
 
 int remove_at(int directory, const fs::AnchoredPath& at, Recursion recursion);
-
-// Until TAKE(directory, name) returns an errno.
-int for_each_name(UniqueFd fd, const std::function<int(int, std::string_view)>& take) {
-    const std::unique_ptr<DIR, int (*)(DIR*)> stream(fd ? fdopendir(fd.get()) : nullptr, closedir);
-    if (!stream) return errno;
-    const int directory = fd.release();
-    while (true) {
-        errno = 0;
-        const dirent* entry = readdir(stream.get());
-        if (entry == nullptr) return errno;
-        const std::string_view name = entry->d_name;
-        if (name == "." || name == "..") continue;
-        if (const int error = take(directory, name)) return error;
-    }
-}
 
 // NOLINTNEXTLINE(misc-no-recursion): each level holds a descriptor, which bounds the depth
 int empty_directory(int parent, const char* leaf, const fs::AnchoredPath& at, Recursion recursion) {

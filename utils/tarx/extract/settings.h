@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "common/fs/backup.h"
+
 namespace ac::tarx {
 
 // What to do with a file that is in a member's way.
@@ -19,7 +21,7 @@ enum class OldFiles {
     keep_newer,
 };
 
-enum class Backup { none, simple, existing, numbered };
+using fs::Backup;
 
 struct ExtractSettings {
     OldFiles old_files = OldFiles::replace;
