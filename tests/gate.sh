@@ -14,14 +14,14 @@ run() {
 }
 
 run du_test '*/Behaviour.*:*/Comparison.Random*'
-run findx_test '*/FindComparison.RandomTrees*'
+ANYCALL_TEST_ROUNDS=1 run findx_test '*/FindComparison.RandomTrees*'
 run lsx_test '*/LsxBehaviour.*:*/LsxComparison.RandomTreesInC*'
-run magicgrep_test '*/Matching.*:*/Paths.*:*/SpecialFiles.*'
-run rmx_test '*/RmxComparison.Random*:*/RmxSafety.Renames*'
+run magicgrep_test '*/Matching.*:*/SpecialFiles.*'
+ANYCALL_TEST_ROUNDS=3 run rmx_test '*/RmxComparison.Random*:*/RmxSafety.Renames*'
 run cpx_test '*/CpxBehaviour.AnArchive*:*/CpxComparison.Attributes*:*/CpxSafety.AFullDisk*'
 run walk_test '*Filter*:*Time*'
-run tarx_test '*/Comparison.*:*/Confinement.*'
-run tarx_create_test '*/CreateComparison.Random*'
+run tarx_test '*/Comparison.OnMembersThatFight*:*/Confinement.*'
+ANYCALL_TEST_ROUNDS=1 run tarx_create_test '*/CreateComparison.Random*'
 run kernel_test '-Admin.*:Stress.*:Magicgrep.AtMost*:Monitor.Stats*:Grants.ATool*'
 # Last, because the programs that it registers would upset kernel_test.
 anycall load

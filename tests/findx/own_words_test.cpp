@@ -69,7 +69,7 @@ TEST_P(FindOwnWords, BirthTimesAreUsedWhereTheyAreKept) {
 TEST_P(FindOwnWords, CommonOptionsComeBeforeThePaths) {
     const Result result = call(words_of("-L --threads 2 --stats -P --mode=" + GetParam() + " ."));
     EXPECT_EQ(result.out, ".\n");
-    EXPECT_THAT(result.err, HasSubstr("mode=" + GetParam()));
+    EXPECT_THAT(result.err, HasSubstr(GetParam() == "auto" ? "(auto" : "mode=" + GetParam()));
     EXPECT_EQ(call({".", "--stats"}), (Result{1, "", "findx: unknown predicate `--stats'\n"}));
     EXPECT_THAT(call({".", "-name", "x", "-help"}).out, HasSubstr("  -interpreter NAME"));
 }
