@@ -53,7 +53,7 @@ struct Number {
     char sign = 0;
 };
 
-Number signed_number(int64_t value, int width, char pad = '0') {
+Number signed_field(int64_t value, int width, char pad = '0') {
     const auto bits = static_cast<uint64_t>(value);
     return {value < 0 ? -bits : bits, width, pad, value < 0 ? '-' : '\0'};
 }
@@ -130,10 +130,10 @@ IsoWeek iso_week(const tm& local) {
 std::optional<Number> year_number(char conversion, const tm& local) {
     const int64_t year = year_of(local);
     switch (conversion) {
-        case 'Y': return signed_number(year, 4);
-        case 'y': return signed_number(std::abs(year % 100), 2);
-        case 'G': return signed_number(iso_week(local).year, 4);
-        case 'g': return signed_number(std::abs(iso_week(local).year % 100), 2);
+        case 'Y': return signed_field(year, 4);
+        case 'y': return signed_field(std::abs(year % 100), 2);
+        case 'G': return signed_field(iso_week(local).year, 4);
+        case 'g': return signed_field(std::abs(iso_week(local).year % 100), 2);
         case 'C':
             return Number{static_cast<uint64_t>(std::abs(year / 100)), 2, '0',
                           year < 0 ? '-' : '\0'};
@@ -145,23 +145,23 @@ std::optional<Number> plain_number(char conversion, time_t seconds, const tm& lo
     const int hour12 = (local.tm_hour + 11) % 12 + 1;
     const int days_since_monday = (local.tm_wday + 6) % 7;
     switch (conversion) {
-        case 'd': return signed_number(local.tm_mday, 2);
-        case 'e': return signed_number(local.tm_mday, 2, '_');
-        case 'H': return signed_number(local.tm_hour, 2);
-        case 'I': return signed_number(hour12, 2);
-        case 'j': return signed_number(local.tm_yday + 1, 3);
-        case 'k': return signed_number(local.tm_hour, 2, '_');
-        case 'l': return signed_number(hour12, 2, '_');
-        case 'm': return signed_number(local.tm_mon + 1, 2);
-        case 'M': return signed_number(local.tm_min, 2);
-        case 'q': return signed_number(local.tm_mon / 3 + 1, 1);
-        case 's': return signed_number(seconds, 1);
-        case 'S': return signed_number(local.tm_sec, 2);
-        case 'u': return signed_number(days_since_monday + 1, 1);
-        case 'U': return signed_number((local.tm_yday - local.tm_wday + 7) / 7, 2);
-        case 'V': return signed_number(iso_week(local).week, 2);
-        case 'w': return signed_number(local.tm_wday, 1);
-        case 'W': return signed_number((local.tm_yday - days_since_monday + 7) / 7, 2);
+        case 'd': return signed_field(local.tm_mday, 2);
+        case 'e': return signed_field(local.tm_mday, 2, '_');
+        case 'H': return signed_field(local.tm_hour, 2);
+        case 'I': return signed_field(hour12, 2);
+        case 'j': return signed_field(local.tm_yday + 1, 3);
+        case 'k': return signed_field(local.tm_hour, 2, '_');
+        case 'l': return signed_field(hour12, 2, '_');
+        case 'm': return signed_field(local.tm_mon + 1, 2);
+        case 'M': return signed_field(local.tm_min, 2);
+        case 'q': return signed_field(local.tm_mon / 3 + 1, 1);
+        case 's': return signed_field(seconds, 1);
+        case 'S': return signed_field(local.tm_sec, 2);
+        case 'u': return signed_field(days_since_monday + 1, 1);
+        case 'U': return signed_field((local.tm_yday - local.tm_wday + 7) / 7, 2);
+        case 'V': return signed_field(iso_week(local).week, 2);
+        case 'w': return signed_field(local.tm_wday, 1);
+        case 'W': return signed_field((local.tm_yday - days_since_monday + 7) / 7, 2);
         default: return std::nullopt;
     }
 }
