@@ -127,8 +127,8 @@ Settings parse_settings(std::span<char*> arguments, Sinks& sinks) {
     try {
         parse_expression(arguments.subspan(next), settings, sinks);
     } catch (HelpWanted& wanted) {
-        char* words[] = {arguments[0], wanted.option.data()};
-        apply_options(words, settings);
+        char* asking[] = {arguments[0], wanted.option.data()};
+        apply_options(asking, settings);
     }
     apply_run_environment(settings.run);
     return settings;
