@@ -13,6 +13,8 @@ enum ac_status {
     AC_DONE = 0,
     AC_AGAIN = 1,      // stopped between items, as for a signal: run it again
     AC_NO_WINDOW = 2,  // the window is smaller than the program's layout
+    // Only from ac_device_run_interruptibly: the program's last call is to fail with EINTR.
+    AC_INTERRUPTED = 3,
 };
 
 // A program's native build, and the name and hash that its eBPF build is registered under.
@@ -22,6 +24,8 @@ struct ac_program {
     __u64 window_size;
     // Returns an ac_status, and adds the system calls that it made to *calls.
     int (*run)(void* window, __u64* calls);
+    // The file to name to `anycall load`, for messages. Null for a built-in program.
+    const char* object;
 };
 
 #ifdef __cplusplus

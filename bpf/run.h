@@ -118,7 +118,12 @@ AC_INLINE bool ac_allows(const struct ac_run* run, enum anycall_call call, long 
 AC_INLINE long ac_call_host(struct ac_run* run, enum anycall_call call, long a, long b, long c,
                             long d, long e) {
     if (!ac_allows(run, call, c)) return -EPERM;
-    run->calls++;
+    if (ANYCALL_IS_COPY(call)) {
+        const __u64 place = (__u64)(call == ANYCALL_NR_copy_to_caller ? b : a);
+        if (!ac_fits(run, place - run->address, (__u64)c)) return -EFAULT;
+    } else {
+        run->calls++;
+    }
     return ac_host_calls[call](a, b, c, d, e);
 }
 

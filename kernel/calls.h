@@ -8,8 +8,11 @@
  * list, so new ones go at the end.
  *
  * An ANYCALL_OWN_CALL has no entry point before 6.13, so the module brings one,
- * called anycall_own_NAME.
+ * called anycall_own_NAME. An ANYCALL_COPY_CALL is no system call at all.
  */
+#ifndef ANYCALL_COPY_CALL
+#define ANYCALL_COPY_CALL(...) ANYCALL_CALL(__VA_ARGS__)
+#endif
 #ifndef ANYCALL_OWN_CALL
 #define ANYCALL_OWN_CALL(...) ANYCALL_CALL(__VA_ARGS__)
 #endif
@@ -45,7 +48,7 @@ ANYCALL_CALL(lseek, READS, A_INT, A_OFFSET, A_UINT)
 ANYCALL_CALL(read, READS, A_INT, A_BYTES_OUT, A_SIZE)
 ANYCALL_CALL(renameat2, WRITES, A_DIRFD, A_TEXT, A_DIRFD, A_TEXT, A_UINT)
 ANYCALL_CALL(write, WRITES, A_INT, A_BYTES_IN, A_SIZE)
-/* On a socket, all but receiving counts as writing: even getsockopt can connect. */
+/* Of these, all but receiving counts as writing: even getsockopt can connect. */
 ANYCALL_CALL(accept4, WRITES, A_INT, A_ADDRESS, A_ADDRESS, A_INT)
 ANYCALL_CALL(bind, WRITES, A_INT, A_ADDRESS, A_INT)
 ANYCALL_CALL(connect, WRITES, A_INT, A_ADDRESS, A_INT)
@@ -59,6 +62,24 @@ ANYCALL_CALL(sendto, WRITES, A_INT, A_BYTES_IN, A_SIZE, A_UINT)
 ANYCALL_CALL(setsockopt, WRITES, A_INT, A_INT, A_INT, A_BYTES_IN, A_UINT)
 ANYCALL_CALL(shutdown, WRITES, A_INT, A_INT)
 ANYCALL_CALL(socket, WRITES, A_INT, A_INT, A_INT)
+/* To, from and size. The first copies into the window, and the second out of it. */
+ANYCALL_COPY_CALL(copy_from_caller, READS, A_ADDRESS, A_ADDRESS, A_SIZE)
+ANYCALL_COPY_CALL(copy_to_caller, READS, A_ADDRESS, A_ADDRESS, A_SIZE)
+ANYCALL_CALL(fdatasync, WRITES, A_INT)
+/* These two take no signal mask, and the sixth argument of epoll_pwait is 0. */
+ANYCALL_CALL(ppoll, READS, A_ADDRESS, A_UINT, A_ADDRESS, A_ADDRESS, A_SIZE)
+ANYCALL_CALL(epoll_pwait, READS, A_INT, A_ADDRESS, A_INT, A_INT, A_ADDRESS)
+ANYCALL_CALL(epoll_ctl, READS, A_INT, A_INT, A_INT, A_ADDRESS)
+ANYCALL_CALL(epoll_create1, READS, A_INT)
+ANYCALL_CALL(newfstatat, READS, A_DIRFD, A_TEXT, A_ADDRESS, A_AT_FLAGS)
+/* It can lock and seal a file, clear O_APPEND, and have signals sent. */
+ANYCALL_CALL(fcntl, WRITES, A_INT, A_INT, A_ADDRESS)
+ANYCALL_CALL(faccessat, READS, A_DIRFD, A_TEXT, A_INT)
+ANYCALL_CALL(readv, READS, A_INT, A_ADDRESS, A_INT)
+ANYCALL_CALL(writev, WRITES, A_INT, A_ADDRESS, A_INT)
+ANYCALL_CALL(getsockname, READS, A_INT, A_ADDRESS, A_ADDRESS)
+ANYCALL_CALL(getpeername, READS, A_INT, A_ADDRESS, A_ADDRESS)
 
 #undef ANYCALL_CALL
+#undef ANYCALL_COPY_CALL
 #undef ANYCALL_OWN_CALL

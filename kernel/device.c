@@ -52,7 +52,7 @@ static int pin_for(struct anycall_space *space, struct anycall_pin_for *args)
 }
 
 static int perform(struct anycall_space *space, unsigned int command,
-		   union argument *arg)
+		   union argument *arg, int *interruption)
 {
 	switch (command) {
 	case ANYCALL_INFO:
@@ -64,7 +64,7 @@ static int perform(struct anycall_space *space, unsigned int command,
 	case ANYCALL_UNPIN:
 		return anycall_space_unpin(space, arg->window);
 	case ANYCALL_RUN:
-		return anycall_run_program(space, &arg->run);
+		return anycall_run_program(space, &arg->run, interruption);
 	case ANYCALL_INSTALL:
 		return anycall_program_install(&arg->install);
 	case ANYCALL_PIN_FOR:
@@ -81,8 +81,8 @@ static long device_ioctl(struct file *file, unsigned int command,
 {
 	void __user *user = (void __user *)address;
 	size_t size = _IOC_SIZE(command);
+	int err, interruption = 0;
 	union argument arg;
-	int err;
 
 	if (_IOC_TYPE(command) != ANYCALL_IOC_TYPE || size > sizeof(arg))
 		return -ENOTTY;
@@ -96,7 +96,7 @@ static long device_ioctl(struct file *file, unsigned int command,
 	 * on the way back to user space.
 	 */
 	get_file(file);
-	err = perform(file->private_data, command, &arg);
+	err = perform(file->private_data, command, &arg, &interruption);
 	if (!err && (_IOC_DIR(command) & _IOC_READ) &&
 	    copy_to_user(user, &arg, size)) {
 		if (command == ANYCALL_PIN_FOR)
@@ -105,7 +105,7 @@ static long device_ioctl(struct file *file, unsigned int command,
 		err = -EFAULT;
 	}
 	fput(file);
-	return err;
+	return err ?: interruption;
 }
 
 static int device_open(struct inode *inode, struct file *file)

@@ -10,6 +10,7 @@
 
 #include <linux/btf.h>
 #include <linux/static_call.h>
+#include <linux/uaccess.h>
 
 #include "events.h"
 #include "held.h"
@@ -26,6 +27,7 @@ static long unresolved(const struct pt_regs *regs)
 	return -EOPNOTSUPP;
 }
 
+#define ANYCALL_COPY_CALL(name, ...)
 #define ANYCALL_CALL(name, ...) \
 	DEFINE_STATIC_CALL(anycall_entry_##name, unresolved);
 #include "calls.h"
@@ -42,6 +44,7 @@ int __init anycall_entries_init(void)
 {
 	entry_t entry;
 
+#define ANYCALL_COPY_CALL(name, ...)
 #define ANYCALL_OWN_CALL(name, ...) \
 	static_call_update(anycall_entry_##name, anycall_own_##name);
 #define ANYCALL_CALL(name, ...)							\
@@ -76,6 +79,7 @@ static __always_inline long dispatch(struct pt_regs *regs,
 	anycall_arg3(regs) = args[3];
 	anycall_arg4(regs) = args[4];
 	switch (call) {
+#define ANYCALL_COPY_CALL(name, ...)
 #define ANYCALL_CALL(name, ...) \
 	case ANYCALL_NR_##name: return static_call(anycall_entry_##name)(regs);
 #include "calls.h"
@@ -123,15 +127,39 @@ static __always_inline bool is_granted(const struct anycall_grant *grant,
 		anycall_grant_has_open_flags(grant, args[2]));
 }
 
+/*
+ * A copy stands for a load or a store in code that cannot start again, so
+ * neither the budget nor a new seccomp filter stops it. Its time counts like the
+ * program's own, when the program next asks whether to stop.
+ */
+static __always_inline long copy(struct anycall_run *run, bool to_caller, u64 to,
+				 u64 from, u64 size)
+{
+	void *place = anycall_window_place(run->window, to_caller ? from : to, size);
+	unsigned long left;
+
+	/* A killed task's page faults fail too. */
+	if (!place || fatal_signal_pending(current))
+		return -EFAULT;
+	left = to_caller ? copy_to_user(u64_to_user_ptr(to), place, size) :
+			   copy_from_user(place, u64_to_user_ptr(from), size);
+	return left ? -EFAULT : 0;
+}
+
 static __always_inline long perform(struct anycall_run *run, enum anycall_call call,
 				    const u64 *args, enum form form)
 {
 	long result;
 
+	if (!ANYCALL_IS_COPY(call))
+		run->interruption = 0;
 	if (unlikely(!is_granted(&run->program->grant, call, args))) {
 		anycall_refuse(run->program, ANYCALL_REFUSED_CALL);
 		return -EPERM;
 	}
+	if (ANYCALL_IS_COPY(call))
+		return copy(run, call == ANYCALL_NR_copy_to_caller, args[0],
+			    args[1], args[2]);
 	/*
 	 * Another thread can put this one under seccomp in mid-run. From then
 	 * on, as after a kill or past its budget, the program may only close
@@ -143,6 +171,8 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 		return -EINTR;
 
 	run->kernel_calls++;
+	if (ANYCALL_HAS_REFUSED_ARGUMENT(call, args[1], args[3], args[4]))
+		return -EINVAL;
 	result = try_fused(run, call, args, form);
 	if (result == ANYCALL_UNFUSED)
 		result = dispatch(&run->regs, call, args);
@@ -151,10 +181,12 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 	    call == ANYCALL_NR_openat2)
 		anycall_finish_closing();
 	switch (result) {
+	case -EINTR:
 	case -ERESTARTSYS:
 	case -ERESTARTNOINTR:
 	case -ERESTARTNOHAND:
 	case -ERESTART_RESTARTBLOCK:
+		run->interruption = result;
 		return -EINTR;
 	default:
 		return result;

@@ -139,6 +139,7 @@ struct anycall_run {
 	const struct anycall_program *program;
 	struct anycall_window *window;
 	u64 kernel_calls;
+	int interruption;	/* the last call's -EINTR or -ERESTART*, or 0 */
 	unsigned long started;	/* jiffies */
 	struct anycall_watchdog watchdog;
 	struct anycall_mapping mappings[ANYCALL_MAX_MAPPINGS];
@@ -161,7 +162,7 @@ extern struct anycall_bucket anycall_buckets[1 << ANYCALL_BUCKET_BITS];
 
 void anycall_runs_init(void);
 int anycall_run_program(struct anycall_space *space,
-			struct anycall_run_args *args);
+			struct anycall_run_args *args, int *interruption);
 struct anycall_run *anycall_other_run(struct anycall_bucket *bucket);
 u32 anycall_run_count(void);
 

@@ -52,7 +52,7 @@ ANYCALL_KFUNC int anycall_should_stop(void);
 /*
  * The kernel calls, with the arguments of their system calls. -EINTR means that
  * nothing was done, and the run should end. A call that the program was not
- * granted fails with -EPERM.
+ * granted fails with -EPERM. The two copies give 0 or -EFAULT, never -EINTR.
  */
 #define ANYCALL_CALL(...) ANYCALL_KFUNC ANYCALL_PROTOTYPE(__VA_ARGS__);
 #include "calls.h"

@@ -72,8 +72,23 @@ u32 anycall_run_count(void)
 	return atomic_read(&run_count);
 }
 
+/* What the ioctl returns, for the signal code to treat it as the last call. */
+static int restart_code(const struct anycall_run *run)
+{
+	if (run->interruption == -EINTR)
+		return -EINTR;
+	/* Without a signal, nothing would keep the code from user space. */
+	if (!signal_pending(current))
+		return 0;
+	/* A restart block would resume the call alone, without its program. */
+	if (run->interruption == -ERESTART_RESTARTBLOCK)
+		return -ERESTARTNOHAND;
+	return run->interruption;
+}
+
 static int execute(const struct anycall_program *program,
-		   struct anycall_window *window, struct anycall_run_args *args)
+		   struct anycall_window *window, struct anycall_run_args *args,
+		   int *interruption)
 {
 	const struct bpf_prog *prog = program->prog;
 	/* The program can write this, so nothing reads it afterwards. */
@@ -100,10 +115,15 @@ static int execute(const struct anycall_program *program,
 	 * dispatcher is the one caller that CFI lets into compiled programs.
 	 */
 	args->result = bpf_dispatcher_nop_func(&context, prog->insnsi, prog->bpf_func);
-	args->kernel_calls = run.kernel_calls;
 	if (run.held)
 		anycall_held_close(&run);
 	remove_run(&run);
+	if (args->flags & ANYCALL_RUN_RESTARTS) {
+		args->kernel_calls += run.kernel_calls;
+		*interruption = restart_code(&run);
+	} else {
+		args->kernel_calls = run.kernel_calls;
+	}
 
 	atomic64_inc(&program->ledger->runs);
 	atomic64_add(run.kernel_calls, &program->ledger->kernel_calls);
@@ -122,14 +142,15 @@ static int refuse_sandbox(const struct anycall_program_id *id)
 	return -EPERM;
 }
 
+/* May set *INTERRUPTION, for the ioctl to return once it has copied ARGS out. */
 int anycall_run_program(struct anycall_space *space,
-			struct anycall_run_args *args)
+			struct anycall_run_args *args, int *interruption)
 {
 	struct anycall_program *program;
 	struct anycall_window *window;
 	int err;
 
-	if (args->reserved[0] || args->reserved[1])
+	if ((args->flags & ~(u64)ANYCALL_RUN_RESTARTS) || args->reserved)
 		return -EINVAL;
 	if (anycall_caller_flags() & ~ANYCALL_CALLER_TRACED)
 		return refuse_sandbox(&args->id);
@@ -144,7 +165,7 @@ int anycall_run_program(struct anycall_space *space,
 	}
 
 	err = anycall_ledger_charge(window, program, 0) ?:
-	      execute(program, window, args);
+	      execute(program, window, args, interruption);
 
 	anycall_program_put(program);
 put_window:

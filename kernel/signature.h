@@ -13,6 +13,21 @@ enum anycall_call {
 	ANYCALL_CALL_COUNT
 };
 
+/* These stand for loads and stores: they are never interrupted, and never counted. */
+#define ANYCALL_IS_COPY(call) \
+	((call) == ANYCALL_NR_copy_from_caller || (call) == ANYCALL_NR_copy_to_caller)
+
+/*
+ * Whether a call has an argument that gives EINVAL, though its system call takes
+ * it. A signal mask would stay in force for the rest of an interrupted run.
+ * F_GETOWN gives a process group as a negative number, which would pass for an
+ * error or for a request to restart; F_GETOWN_EX does not.
+ */
+#define ANYCALL_HAS_REFUSED_ARGUMENT(call, second, fourth, fifth)	\
+	(((call) == ANYCALL_NR_ppoll && (fourth)) ||			\
+	 ((call) == ANYCALL_NR_epoll_pwait && (fifth)) ||		\
+	 ((call) == ANYCALL_NR_fcntl && (int)(second) == F_GETOWN))
+
 enum anycall_effect {
 	ANYCALL_READS,
 	ANYCALL_OPENS,		/* its A_OPEN_FLAGS decide */

@@ -60,12 +60,21 @@ struct anycall_pin {
 	__u32 reserved;
 };
 
+/*
+ * If a signal interrupted the run's last kernel call, copies aside, the ioctl
+ * ends as that system call would: the kernel repeats it, or it fails with EINTR.
+ * Either way its results are written first. It adds to kernel_calls, so that a
+ * repeat loses no count.
+ */
+#define ANYCALL_RUN_RESTARTS	(1U << 0)
+
 struct anycall_run_args {
 	struct anycall_program_id id;
 	__u32 window;
 	__s32 result;		/* out: what the program returned */
 	__u64 kernel_calls;	/* out */
-	__u64 reserved[2];
+	__u64 flags;		/* ANYCALL_RUN_* */
+	__u64 reserved;
 };
 
 #define ANYCALL_MAX_IDS		64
@@ -147,7 +156,7 @@ struct anycall_context {
 /*
  * Fails as FIND does, with EDQUOT as PIN_FOR does, or with EPERM for a refused
  * caller. ETIME means that the program ran, but used up its budget and its
- * grace without finishing an item. Never restarts.
+ * grace without finishing an item. Restarts only with ANYCALL_RUN_RESTARTS.
  */
 #define ANYCALL_RUN		_IOWR(ANYCALL_IOC_TYPE, 0x87, struct anycall_run_args)
 /*

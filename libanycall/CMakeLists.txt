@@ -1,6 +1,6 @@
 set(CMAKE_UNITY_BUILD OFF)
 
-add_library(libanycall STATIC device.c files.c host_calls.c host_paths.c host_regular.c
+add_library(libanycall STATIC device.c files.c host_calls.c host_copy.c host_paths.c host_regular.c
             host_status.c host_xattr.c job.c runtime.c window.c)
 add_library(anycall::anycall ALIAS libanycall)
 set_target_properties(libanycall PROPERTIES OUTPUT_NAME anycall EXPORT_NAME anycall

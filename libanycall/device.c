@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -32,7 +33,8 @@ static bool cannot_open(int error, struct ac_obstacle* obstacle) {
                      "the module is loaded, but " ANYCALL_DEVICE " is missing here");
 }
 
-static bool cannot_run(const char* name, int error, struct ac_obstacle* obstacle) {
+static bool cannot_run(const struct ac_program* program, int error, struct ac_obstacle* obstacle) {
+    const char* name = program->name;
     switch (error) {
         case ENOENT:
             return ac_refuse(obstacle,
@@ -118,7 +120,7 @@ bool ac_device_check_caller(int device, bool demanded, struct ac_obstacle* obsta
 bool ac_device_check_program(int device, const struct ac_program* program,
                              struct ac_obstacle* obstacle) {
     const struct anycall_program_id id = id_of(program);
-    return ioctl(device, ANYCALL_FIND, &id) == 0 || cannot_run(program->name, errno, obstacle);
+    return ioctl(device, ANYCALL_FIND, &id) == 0 || cannot_run(program, errno, obstacle);
 }
 
 __u32 ac_device_pin(int device, void* window, size_t size, const struct ac_program* program,
@@ -127,26 +129,45 @@ __u32 ac_device_pin(int device, void* window, size_t size, const struct ac_progr
     struct anycall_pin_for request = {{.address = (uintptr_t)window, .size = size}, id_of(program)};
     if (ioctl(device, ANYCALL_PIN_FOR, &request) == 0) return request.pin.window;
     const int error = errno;
-    if (error != ENOMEM) return cannot_run(program->name, error, obstacle);
+    if (error != ENOMEM) return cannot_run(program, error, obstacle);
     return ac_refuse(obstacle, "raise RLIMIT_MEMLOCK ('ulimit -l')",
                      "cannot pin a window of %zu KiB: %s", size / 1024, strerror(error));
 }
 
 void ac_device_unpin(int device, __u32 window) { ioctl(device, ANYCALL_UNPIN, &window); }
 
+// ERROR is the ioctl's errno, or 0.
+static int finish_run(int device, const struct ac_program* program,
+                      const struct anycall_run_args* run, int error, struct ac_counts* counts,
+                      struct ac_obstacle* obstacle) {
+    counts->transitions++;
+    counts->kernel_calls += run->kernel_calls;
+    if (error == 0 && (run->result == AC_DONE || run->result == AC_AGAIN)) return run->result;
+    if (error == EINTR && (run->flags & ANYCALL_RUN_RESTARTS)) return AC_INTERRUPTED;
+    if (error != EPERM || ac_device_check_caller(device, true, obstacle)) {
+        cannot_run(program, error != 0 ? error : EPROTO, obstacle);
+    }
+    return -1;
+}
+
 int ac_device_run(int device, const struct ac_program* program, __u32 window,
                   struct ac_counts* counts, struct ac_obstacle* obstacle) {
     struct anycall_run_args run = {.id = id_of(program), .window = window};
-    counts->transitions++;
     const int error = ioctl(device, ANYCALL_RUN, &run) == 0 ? 0 : errno;
-    if (error == 0) {
-        counts->kernel_calls += run.kernel_calls;
-        if (run.result == AC_DONE || run.result == AC_AGAIN) return run.result;
-    }
-    if (error != EPERM || ac_device_check_caller(device, true, obstacle)) {
-        cannot_run(program->name, error != 0 ? error : EPROTO, obstacle);
-    }
-    return -1;
+    return finish_run(device, program, &run, error, counts, obstacle);
+}
+
+int ac_device_run_interruptibly(int device, const struct ac_program* program, __u32 window,
+                                struct ac_counts* counts, struct ac_obstacle* obstacle) {
+    struct anycall_run_args run = {
+        .id = id_of(program), .window = window, .flags = ANYCALL_RUN_RESTARTS};
+    // ioctl is no cancellation point. This is how glibc long made one of read.
+    int type = PTHREAD_CANCEL_DEFERRED;
+    // NOLINTNEXTLINE(cert-pos47-c,concurrency-thread-canceltype-asynchronous)
+    pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, &type);
+    const int error = ioctl(device, ANYCALL_RUN, &run) == 0 ? 0 : errno;
+    pthread_setcanceltype(type, &type);
+    return finish_run(device, program, &run, error, counts, obstacle);
 }
 
 void ac_run_natively(const struct ac_program* program, void* window, struct ac_counts* counts) {

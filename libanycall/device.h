@@ -50,6 +50,11 @@ void ac_device_unpin(int device, __u32 window);
 // One transition. Returns AC_DONE, AC_AGAIN or -1, and adds to *counts.
 int ac_device_run(int device, const struct ac_program* program, __u32 window,
                   struct ac_counts* counts, struct ac_obstacle* obstacle);
+// The same, for a program that stops at a call that gives -EINTR, and repeats it in its next run.
+// Returns AC_INTERRUPTED just where the system call would have failed with EINTR, as after a
+// handler without SA_RESTART. Like read, it is a cancellation point.
+int ac_device_run_interruptibly(int device, const struct ac_program* program, __u32 window,
+                                struct ac_counts* counts, struct ac_obstacle* obstacle);
 // Runs the native twin to the end, from wherever the window says.
 void ac_run_natively(const struct ac_program* program, void* window, struct ac_counts* counts);
 

@@ -20,6 +20,7 @@
 #endif
 
 static const short system_call_numbers[ANYCALL_CALL_COUNT] = {
+#define ANYCALL_COPY_CALL(name, ...) -1,
 #define ANYCALL_CALL(name, ...) SYS_##name,
 #include "kernel/calls.h"
 };
@@ -66,7 +67,10 @@ static long get_xattr_at(int dirfd, long path, int flags, long name, long argume
 
 // Fails with -1 and errno. CALL is a constant, so each entry keeps only its own case.
 AC_INLINE long make_call(enum anycall_call call, long a, long b, long c, long d, long e) {
+    if (ANYCALL_HAS_REFUSED_ARGUMENT(call, b, d, e)) return ac_fail_with(EINVAL);
     switch (call) {
+        case ANYCALL_NR_copy_from_caller: return ac_copy_if_readable(pointer(a), pointer(b), c);
+        case ANYCALL_NR_copy_to_caller: return ac_copy_if_writable(pointer(a), pointer(b), c);
         case ANYCALL_NR_fchmodat2:
             if ((int)d != AT_SYMLINK_NOFOLLOW) break;
             return ac_native_lchmodat((int)a, pointer(b), (mode_t)c);

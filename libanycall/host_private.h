@@ -45,6 +45,10 @@ bool ac_failed_for_lack_of_proc(int fd);
 // The older way of ac_native_lchmodat. HELD is the file, opened with O_PATH.
 int ac_chmod_held(int held, int dirfd, const char* name, mode_t mode);
 
+// memmove, or EFAULT if the process cannot read all of FROM, or cannot write all of TO.
+int ac_copy_if_readable(void* to, const void* from, size_t size);
+int ac_copy_if_writable(void* to, const void* from, size_t size);
+
 static inline int ac_fail_with(int error) {
     errno = error;
     return -1;

@@ -148,7 +148,7 @@ TEST_F(Ioctl, BadRuns) {
     EXPECT_EQ(job.run(vector_open_program), (Outcome{.result = AC_NO_WINDOW}));
 
     anycall_run_args args = {.id = program_id("getpid", getpid_program.hash), .window = job.id};
-    args.reserved[1] = 1;
+    args.reserved = 1;
     EXPECT_EQ(control(own, ANYCALL_RUN, &args), EINVAL);
 
     EXPECT_EQ(job.run(getpid_program), Outcome{});
