@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 
 #include <charconv>
+#include <cstring>
 #include <memory>
 #include <span>
 
@@ -188,7 +189,44 @@ int try_install(const Device& device, std::span<const anycall_entry> entries) {
     return ioctl(device.fd(), ANYCALL_INSTALL, &request) == 0 ? 0 : errno;
 }
 
+// Where the object at the start of BYTES ends. All of them if its header does not tell.
+size_t object_size(std::string_view bytes) {
+    Elf64_Ehdr header{};
+    if (bytes.size() < sizeof header || !bytes.starts_with(ELFMAG)) return bytes.size();
+    memcpy(&header, bytes.data(), sizeof header);
+    if (header.e_shoff < sizeof header || header.e_shoff > bytes.size()) return bytes.size();
+    size_t end = header.e_shoff + size_t{header.e_shnum} * header.e_shentsize;
+    // Tools such as bpftool and objcopy may put sections after the table.
+    for (size_t at = header.e_shoff, left = header.e_shnum;
+         left > 0 && at + sizeof(Elf64_Shdr) <= bytes.size(); left--, at += header.e_shentsize) {
+        Elf64_Shdr section{};
+        memcpy(&section, &bytes[at], sizeof section);
+        if (section.sh_type != SHT_NOBITS) {
+            end = std::max<size_t>(end, section.sh_offset + section.sh_size);
+        }
+    }
+    return std::min(end, bytes.size());
+}
+
+std::vector<std::string_view> objects_in(std::string_view file) {
+    constexpr size_t alignment = 8;
+    std::vector<std::string_view> objects;
+    for (size_t start = 0; start != std::string_view::npos;) {
+        const size_t end = start + object_size(file.substr(start));
+        objects.push_back(file.substr(start, end - start));
+        start = file.find_first_not_of('\0', end);
+        if (start != std::string_view::npos && start % alignment != 0) {
+            throw Error(fmt::format("the bytes at offset {} belong to no eBPF object", start));
+        }
+    }
+    return objects;
+}
+
 }  // namespace
+
+std::vector<std::string_view> split_objects(std::string_view file, std::string_view origin) {
+    return blaming(origin, [&] { return objects_in(file); });
+}
 
 Needs inspect(std::string_view object, std::string_view origin) {
     return blaming(origin, [&] { return needs_of(open_object(object), object); });

@@ -16,6 +16,10 @@ std::vector<std::string_view> embedded_objects();
 // That of a program which no verifier should accept.
 std::string_view unsafe_loop_object();
 
+// The objects in a file. Each starts at a multiple of 8 bytes, after zero padding, and ends with
+// its section headers. There is always one at least: a damaged one is left for `inspect` to refuse.
+std::vector<std::string_view> split_objects(std::string_view file, std::string_view origin);
+
 // A program that the kernel has verified.
 struct Verified {
     anycall_program_id id;

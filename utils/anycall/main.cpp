@@ -83,7 +83,14 @@ std::vector<Candidate> judge(Words files, const std::optional<std::string>& poli
     };
     for (const std::string_view object : embedded_objects()) add(object, "a built-in program");
     if (!files.empty()) candidates.clear();
-    for (const std::string_view file : files) add(content_of(file), quote_name(file));
+    for (const std::string_view file : files) {
+        const std::string content = content_of(file);
+        const std::vector<std::string_view> objects = split_objects(content, quote_name(file));
+        for (size_t index = 0; index < objects.size(); index++) {
+            const std::string part = "object " + std::to_string(index + 1) + " of ";
+            add(objects[index], (objects.size() > 1 ? part : "") + quote_name(file));
+        }
+    }
 
     const Policy policy =
         policy_file ? Policy(content_of(*policy_file), *policy_file, known) : Policy();
