@@ -5,6 +5,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
 include(Programs)
 include(Dependencies)
+include(Precompile)
 include(Tests)
 
 if(ANYCALL_TESTS)

@@ -17,6 +17,12 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   list(APPEND ANYCALL_VM --arch arm64)
 endif()
 
+# Test code is large and waits for other processes: optimising it only slows the build.
+function(anycall_test_code target)
+  target_compile_options(${target} PRIVATE -O0)
+  target_precompile_headers(${target} REUSE_FROM test_headers)
+endfunction()
+
 # Further arguments are options for scripts/vm.
 function(anycall_vm_test name program mode)
   add_test(NAME ${name}
@@ -39,10 +45,8 @@ function(anycall_test name)
   endif()
   add_executable(${name} EXCLUDE_FROM_ALL ${arg_SOURCES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  # Test code is large and waits for other processes: optimising it only slows the build.
-  target_compile_options(${name} PRIVATE -O0)
+  anycall_test_code(${name})
   target_link_libraries(${name} PRIVATE test_support ${arg_LIBRARIES})
-  target_precompile_headers(${name} REUSE_FROM test_support)
   add_dependencies(tests ${name})
   if(arg_TOOLS)
     add_dependencies(${name} ${arg_TOOLS})

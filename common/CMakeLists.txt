@@ -10,7 +10,7 @@ add_library(common STATIC
   io/directory_names.cpp io/process.cpp io/prompt.cpp io/terminal.cpp
   run/thread_pool.cpp run/descriptor_budget.cpp run/engine.cpp run/mode.cpp run/quota.cpp run/ring.cpp
   run/job.cpp run/thread_limits.cpp run/threads.cpp)
-target_link_libraries(common PUBLIC anycall::anycall format fmt::fmt-header-only Threads::Threads
+target_link_libraries(common PUBLIC anycall::anycall format fmt_library Threads::Threads
                       ${URING_LIBRARY} PRIVATE CLI11::CLI11)
 set_source_files_properties(cli/options.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")

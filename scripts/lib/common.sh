@@ -17,6 +17,12 @@ test_commands=(acl attr bzip2 xz-utils zstd lz4 lzip lzop ncompress libarchive-t
 bench_packages=(hyperfine jq gnuplot-nox perl time libarchive-tools pigz xz-utils zstd)
 debian_packages=(build-essential debhelper)
 vm_packages=(qemu-system-x86 busybox-static gcc-12 make pahole kmod lz4 xz-utils zstd libelf1 libssl3)
+lint_packages=("${build_packages[@]}" "${vm_packages[@]}" "${test_libraries[@]}" git clang-format-19
+  clang-22 clang-tidy-22 shellcheck sparse perl)
+test_packages=("${build_packages[@]}" "${test_libraries[@]}" "${test_commands[@]}"
+  "${bench_packages[@]}" fish zsh groff-base pkgconf locales)
+vm_test_packages=("${vm_packages[@]}" libauparse0)
+sanitizer_packages=(libclang-rt-19-dev lld-19)
 
 say() { printf '%s: %s\n' "${0##*/}" "$*" >&2; }
 
@@ -35,6 +41,9 @@ as_root() {
   fi
 }
 
+# A second apt-get would fail instead of waiting for the first.
+update_lists() { as_root flock /var/lib/apt apt-get update -qq >&2 </dev/null; }
+
 # install_packages NAME...: installs those that are missing, and says which.
 install_packages() {
   local name missing=()
@@ -45,7 +54,7 @@ install_packages() {
   done
   ((${#missing[@]})) || return 0
   say "installing ${missing[*]}"
-  as_root apt-get update -qq >&2 </dev/null
+  update_lists
   as_root env DEBIAN_FRONTEND=noninteractive \
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2 </dev/null
 }
@@ -67,7 +76,7 @@ unpack_packages() {
 # may name a point release that has left the archive.
 with_fresh_lists() {
   "$@" 2>/dev/null && return
-  as_root apt-get update -qq >&2 </dev/null
+  update_lists
   "$@"
 }
 

@@ -30,7 +30,7 @@ target_include_directories(anycall_admin SYSTEM
 set_source_files_properties(module.cpp PROPERTIES
                             COMPILE_DEFINITIONS ANYCALL_VERSION="${PROJECT_VERSION}")
 # Optimising the parser would take longer than all that it ever parses.
-set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(policy.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 # libtraceevent's archive refers to dlopen, for plug-ins that we never load.
 target_link_libraries(anycall_admin PUBLIC accounts common ${ADMIN_LIBRARIES} ${CMAKE_DL_LIBS})
 
