@@ -6,8 +6,8 @@ add_subdirectory(ops)
 
 add_library(walk STATIC
   attributes.cpp
-  dir_batch.cpp directory.cpp filter.cpp inode_set.cpp remove.cpp walk.cpp walk/backends.cpp
-  walk/dir_cache.cpp walk/scanner.cpp walk/scheduler.cpp)
+  dir_batch.cpp directory.cpp filter.cpp inode_set.cpp remove.cpp stat.cpp walk.cpp
+  walk/backends.cpp walk/dir_cache.cpp walk/scanner.cpp walk/scheduler.cpp)
 target_link_libraries(walk PUBLIC common remove_program walk_program)
 add_library(gitignore STATIC
   git/config.cpp git/ignore_rules.cpp git/index.cpp git/repository.cpp gitignore.cpp)

@@ -18,6 +18,7 @@ namespace ac::fs {
 using Entry = walk_entry;
 
 inline bool has_status(const Entry& entry) { return (entry.flags & WALK_HAS_STATUS) != 0; }
+inline FileId id_of(const Entry& entry) { return {device_of(entry.dev), entry.ino}; }
 // As a d_type.
 inline unsigned type_of(const Entry& entry) {
     return has_status(entry) ? IFTODT(entry.mode) : entry.type;

@@ -27,6 +27,10 @@ struct FileId {
     bool operator==(const FileId&) const = default;
 };
 
+struct FileIdHash {
+    size_t operator()(const FileId& id) const { return id.ino * 31 + id.dev; }
+};
+
 // Keeps a directory open. The descriptor is for calls such as unlinkat, and not for reading.
 class FdLease {
   public:

@@ -25,7 +25,7 @@ Walk::~Walk() {
 uint64_t Walk::seen() const { return scheduler_->seen(); }
 
 size_t Walk::cycle_start() const {
-    return frames_[ancestors_.at({visit_.entry->dev, visit_.entry->ino})].path_length;
+    return frames_[ancestors_.at(id_of(*visit_.entry))].path_length;
 }
 
 void Walk::start(std::span<const std::string_view> operands) {
@@ -40,7 +40,7 @@ void Walk::prune() {
 void Walk::enter() {
     const Entry& entry = *visit_.entry;
     const bool boundary = (entry.flags & WALK_BOUNDARY) != 0;
-    ancestors_.emplace(Inode(entry.dev, entry.ino), frames_.size());
+    ancestors_.emplace(id_of(entry), frames_.size());
     frames_.push_back({.unread = std::move(subdirectory_),
                        .path_length = visit_.path.size(),
                        .last_boundary = boundary ? frames_.size() : frames_.back().last_boundary,
@@ -51,7 +51,7 @@ void Walk::enter() {
 void Walk::pop() {
     Frame& frame = frames_.back();
     if (frame.entry != nullptr) {
-        const auto own = ancestors_.find({frame.entry->dev, frame.entry->ino});
+        const auto own = ancestors_.find(id_of(*frame.entry));
         if (own != ancestors_.end() && own->second == frames_.size() - 1) ancestors_.erase(own);
     }
     scheduler_->discard(std::move(frame.unread));
@@ -115,7 +115,7 @@ void Walk::meet(const Frame& frame, const Entry& entry) {
     }
     if (entry.error != 0) return prune();
 
-    const auto ancestor = ancestors_.find({entry.dev, entry.ino});
+    const auto ancestor = ancestors_.find(id_of(entry));
     if (has_status(entry) && ancestor != ancestors_.end()) {
         const bool crossed =
             (entry.flags & WALK_BOUNDARY) != 0 || frame.last_boundary > ancestor->second;

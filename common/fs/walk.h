@@ -101,11 +101,6 @@ class Walk {
         std::vector<std::pair<BatchPtr, size_t>> scheduled;
     };
 
-    using Inode = std::pair<uint32_t, uint64_t>;
-    struct InodeHash {
-        size_t operator()(const Inode& one) const { return one.second * 31 + one.first; }
-    };
-
     void enter();
     BatchPtr read_batch(Frame& frame);
     const Entry* advance(Frame& frame);
@@ -115,7 +110,7 @@ class Walk {
     const WalkOptions options_;
     const std::unique_ptr<Scheduler> scheduler_;
     std::vector<Frame> frames_;  // the first holds the operands
-    std::unordered_map<Inode, size_t, InodeHash> ancestors_;
+    std::unordered_map<FileId, size_t, FileIdHash> ancestors_;
     Visit visit_;
     bool will_enter_ = false;
     BatchPtr subdirectory_;  // the first batch of the one to enter, unless it counts as empty

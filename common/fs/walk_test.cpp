@@ -1,6 +1,7 @@
 #include "common/fs/walk.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 
 #include "common/fs/path.h"
 #include "common/fs/remove.h"
+#include "common/fs/stat.h"
 #include "common/io/descriptors.h"
 #include "tests/support/every_mode.h"
 #include "tests/support/random_tree.h"
@@ -191,6 +193,29 @@ TEST_P(WalkTest, GivesEachTimeThatWasAskedFor) {
         EXPECT_THAT(visits({.fields = fields, .flags = WALK_LINK_TARGET}, check),
                     ElementsAre("link"));
     }
+}
+
+TEST_P(WalkTest, AVisitAndAStatxConvertToWhatStatGives) {
+    dir.file("file", "text", 0640);
+    dir.symlink("device", "/dev/null");
+    const timespec times[] = {{1000, 1}, {2000, 2}};
+    ASSERT_EQ(utimensat(AT_FDCWD, (dir / "file").c_str(), times, 0), 0);
+    const auto numbers = [](const struct stat& s) {
+        return fmt::format("{} {} {} {} {} {} {} {} {} {}.{} {}.{} {}.{}", s.st_dev, s.st_rdev,
+                           s.st_ino, s.st_mode, s.st_nlink, s.st_uid, s.st_gid, s.st_size,
+                           s.st_blocks, s.st_atim.tv_sec, s.st_atim.tv_nsec, s.st_mtim.tv_sec,
+                           s.st_mtim.tv_nsec, s.st_ctim.tv_sec, s.st_ctim.tv_nsec);
+    };
+    const auto check = [&](Walk&, const Visit& visit) {
+        struct stat expected{};
+        struct statx whole{};
+        ASSERT_EQ(stat(visit.path.c_str(), &expected), 0);
+        ASSERT_EQ(statx(AT_FDCWD, visit.path.c_str(), 0, STATX_BASIC_STATS, &whole), 0);
+        EXPECT_EQ(numbers(stat_of(visit)), numbers(expected));
+        EXPECT_EQ(numbers(stat_of(whole)), numbers(expected));
+    };
+    EXPECT_THAT(visits({.fields = STATX_BASIC_STATS, .follow = Follow::always}, check),
+                UnorderedElementsAre("file", "device"));
 }
 
 TEST_P(WalkTest, WithoutReadingAheadEachVisitSeesWhatTheOnesBeforeDid) {

@@ -12,12 +12,9 @@ namespace ac::cpx {
 
 using Stat = struct stat;
 using fs::FileId;
+using fs::FileIdHash;
 
 inline FileId id_of(const Stat& status) { return {status.st_dev, status.st_ino}; }
-
-struct FileIdHash {
-    size_t operator()(const FileId& id) const { return id.ino * 31 + id.dev; }
-};
 
 // Calls reach it by a descriptor and a name, so nothing that happens to the path above redirects
 // them. The path is for messages.

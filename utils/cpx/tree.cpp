@@ -1,5 +1,7 @@
 #include "utils/cpx/tree.h"
 
+#include "common/fs/stat.h"
+
 namespace ac::cpx {
 namespace {
 
@@ -13,19 +15,6 @@ fs::WalkOptions walk_options_for(const Settings& settings) {
             .one_file_system = settings.one_file_system,
             .read_ahead = fs::ReadAhead::none,
             .only_half_of_descriptors = true};
-}
-
-Stat stat_of(const fs::Visit& visit) {
-    const fs::Entry& entry = *visit.entry;
-    Stat status{};
-    status.st_dev = fs::device_of(entry.dev);
-    status.st_ino = entry.ino;
-    status.st_mode = entry.mode;
-    status.st_uid = entry.uid;
-    status.st_gid = entry.gid;
-    status.st_atim = visit.batch->time(entry, STATX_ATIME);
-    status.st_mtim = visit.batch->time(entry, STATX_MTIME);
-    return status;
 }
 
 size_t folded_hash(std::string_view name) {
@@ -96,7 +85,7 @@ bool TreeCopier::visit_entry(const fs::Visit& visit) {
         if (copier_.stat_source(copy)) copier_.copy_file(copy, &dir);
         return false;
     }
-    copy.source = stat_of(visit);
+    copy.source = fs::stat_of(visit);
     // The walk may have seen it before the files that were waiting went into it.
     if (!is_independent && may_be_link && !copier_.stat_source(copy)) return false;
     const bool is_behind_link = level.is_behind_link || may_be_link;

@@ -9,6 +9,7 @@
 
 #include "common/format/quote.h"
 #include "common/fs/path.h"
+#include "common/fs/stat.h"
 #include "common/io/diagnostics.h"
 #include "common/io/directory_names.h"
 #include "libanycall/host.h"
@@ -72,17 +73,7 @@ int File::fetch_status() {
                                parent_.walk_.fields | STATX_TYPE | STATX_INO, &got);
     });
     if (result < 0) return static_cast<int>(-result);
-    const fs::Entry entry = {.ino = got.stx_ino,
-                             .size = got.stx_size,
-                             .blocks = got.stx_blocks,
-                             .nlink = got.stx_nlink,
-                             .uid = got.stx_uid,
-                             .gid = got.stx_gid,
-                             .dev = got.stx_dev_major << 20 | got.stx_dev_minor,
-                             .rdev = got.stx_rdev_major << 20 | got.stx_rdev_minor,
-                             .mode = got.stx_mode,
-                             .flags = WALK_HAS_STATUS};
-    fetched_ = std::make_unique<Fetched>(Fetched{entry, got});
+    fetched_ = std::make_unique<Fetched>(Fetched{fs::entry_of(got), got});
     return 0;
 }
 

@@ -1,11 +1,10 @@
 #include "utils/tarx/create/read_ahead.h"
 
-#include <sys/sysmacros.h>
-
 #include <climits>
 #include <cstring>
 
 #include "bpf/pack_step.h"
+#include "common/fs/stat.h"
 #include "common/run/host_run.h"
 #include "utils/tarx/create/attributes.h"
 
@@ -27,19 +26,7 @@ void pack_with_system_calls(void* memory, Counts& counts) {
 struct stat status_of(const pack_file& file) {
     struct statx from{};
     memcpy(&from, file.status, sizeof from);
-    struct stat status{};
-    status.st_dev = makedev(from.stx_dev_major, from.stx_dev_minor);
-    status.st_ino = from.stx_ino;
-    status.st_mode = from.stx_mode;
-    status.st_nlink = from.stx_nlink;
-    status.st_uid = from.stx_uid;
-    status.st_gid = from.stx_gid;
-    status.st_size = static_cast<off_t>(from.stx_size);
-    status.st_blocks = static_cast<blkcnt_t>(from.stx_blocks);
-    status.st_atim = {from.stx_atime.tv_sec, from.stx_atime.tv_nsec};
-    status.st_mtim = {from.stx_mtime.tv_sec, from.stx_mtime.tv_nsec};
-    status.st_ctim = {from.stx_ctime.tv_sec, from.stx_ctime.tv_nsec};
-    return status;
+    return fs::stat_of(from);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/fs/path.h"
+#include "common/fs/stat.h"
 #include "common/fs/walk.h"
 #include "utils/tarx/create/ignores.h"
 #include "utils/tarx/create/read_ahead.h"
@@ -37,22 +38,9 @@ fs::WalkOptions walk_options(const Settings& settings, const NameList& list,
 }
 
 Item item_for(const fs::Visit& visit, Item::Type type) {
-    const fs::Entry& entry = *visit.entry;
     Item item = {.type = type, .path = visit.path};
     item.name_start = item.path.size() - visit.name().size();
-    if (!fs::has_status(entry)) return item;
-    struct stat& status = item.status;
-    status.st_dev = fs::device_of(entry.dev);
-    status.st_rdev = fs::device_of(entry.rdev);
-    status.st_ino = entry.ino;
-    status.st_mode = entry.mode;
-    status.st_nlink = entry.nlink;
-    status.st_uid = entry.uid;
-    status.st_gid = entry.gid;
-    status.st_size = static_cast<off_t>(entry.size);
-    status.st_atim = visit.batch->time(entry, STATX_ATIME);
-    status.st_mtim = visit.batch->time(entry, STATX_MTIME);
-    status.st_ctim = visit.batch->time(entry, STATX_CTIME);
+    if (fs::has_status(*visit.entry)) item.status = fs::stat_of(visit);
     return item;
 }
 
