@@ -1,13 +1,12 @@
 // What needs a kernel of our own: the AnyCall's economy, and other file systems.
 #include <sys/mount.h>
-#include <sys/wait.h>
 
-#include <csignal>
 #include <deque>
 #include <filesystem>
 
 #include "tests/cpx/fixture.h"
 #include "tests/kernel/system_call_count.h"
+#include "tests/support/disk_image.h"
 #include "tests/support/terminal.h"
 
 namespace ac::test {
@@ -39,12 +38,7 @@ TEST(CpxSignals, StopsInMidRunLoseNothing) {
     }
     Dialogue talk({.argv = {tool("cpx"), "-a", "--threads=1", "--mode=anycall", "s", "t"},
                    .directory = dir.path()});
-    for (siginfo_t change{}; change.si_code != CLD_EXITED && change.si_code != CLD_KILLED;) {
-        kill(talk.pid(), SIGSTOP);
-        waitid(P_PID, talk.pid(), &change, WSTOPPED | WEXITED | WNOWAIT);
-        kill(talk.pid(), SIGCONT);
-        usleep(2000);
-    }
+    talk.stop_and_continue_until_exit();
     EXPECT_EQ(talk.end(), Result{});
     EXPECT_EQ(difference(manifest(dir / "s"), manifest(dir / "t")), "");
 }
@@ -52,13 +46,14 @@ TEST(CpxSignals, StopsInMidRunLoseNothing) {
 class Mounted : public TempDir {
   public:
     explicit Mounted(const std::string& type) {
-        const std::string script =
-            type == "tmpfs" ? R"(mount -t tmpfs x "$0")"
-            : type == "overlay"
-                ? R"(cd "$0"; mkdir l u w; mount -t overlay -o lowerdir=l,upperdir=u,workdir=w x .)"
-                : R"(modprobe loop; truncate -s 320M "$0.img"; mkfs.$1 -q "$0.img"
-                     mount -o loop "$0.img" "$0"; rm "$0.img")";
-        EXPECT_EQ(run({.argv = {"sh", "-ec", script, path(), type}}).status, 0) << type;
+        const char* script =
+            type == "tmpfs"
+                ? R"(mount -t tmpfs x "$0")"
+                : R"(cd "$0"; mkdir l u w; mount -t overlay -o lowerdir=l,upperdir=u,workdir=w x .)";
+        const Result result = type == "tmpfs" || type == "overlay"
+                                  ? run({.argv = {"sh", "-ec", script, path()}})
+                                  : mount_image(path(), "mkfs." + type);
+        EXPECT_EQ(result.status, 0) << type << ": " << result;
     }
     ~Mounted() { EXPECT_EQ(umount(path().c_str()), 0); }
 };

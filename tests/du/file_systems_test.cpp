@@ -3,6 +3,7 @@
 #include <sys/mount.h>
 
 #include "tests/du/fixture.h"
+#include "tests/support/disk_image.h"
 #include "tests/support/fuse_mount.h"
 
 namespace ac::test {
@@ -112,11 +113,12 @@ TEST_P(BigDirectoryOrder, IsGnusWhetherLinksAreFollowedOrNot) {
     const char* script = R"(case $1 in
         tmpfs) mount -t tmpfs tmpfs "$0" ;;
         overlay) mkdir low up work; mount -t overlay -o lowerdir=low,upperdir=up,workdir=work x "$0" ;;
-        *) truncate -s 320M image; "/sbin/mkfs.$1" -q image; mount -o loop image "$0" ;;
     esac)";
     enter_mount_namespace();
     const Result mounted =
-        run({.argv = {"sh", "-ec", script, dir.path(), GetParam()}, .directory = dir.path()});
+        GetParam() == "tmpfs" || GetParam() == "overlay"
+            ? run({.argv = {"sh", "-ec", script, dir.path(), GetParam()}, .directory = dir.path()})
+            : mount_image(dir.path(), "mkfs." + GetParam());
     if (mounted.status != 0) GTEST_SKIP() << "cannot mount " << GetParam() << ": " << mounted.err;
     make_big_directory(dir);
     expect_gnus_order(dir.path());

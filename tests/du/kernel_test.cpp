@@ -1,11 +1,9 @@
 // What needs root and a kernel of our own: other file systems, mounts, and the AnyCall's economy.
 #include <sys/mount.h>
-#include <sys/wait.h>
-
-#include <csignal>
 
 #include "tests/du/fixture.h"
 #include "tests/kernel/system_call_count.h"
+#include "tests/support/disk_image.h"
 #include "tests/support/random_tree.h"
 #include "tests/support/terminal.h"
 
@@ -40,32 +38,31 @@ const Strings& all_modes() {
 
 struct FileSystem {
     std::string name;
-    std::string mount;
+    std::string mkfs;  // if it lies on an image
+    std::string script;
 };
 
 class OnFileSystem : public testing::TestWithParam<FileSystem> {};
 
-std::string on_image(const std::string& mkfs) {
-    return R"(modprobe loop; truncate -s 320M "$0.img"; )" + mkfs +
-           R"( -q "$0.img"; mount -o loop "$0.img" "$0"; rm "$0.img")";
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    Kinds, OnFileSystem,
-    testing::Values(FileSystem{"ext4", on_image("mkfs.ext4")},
-                    FileSystem{"without_d_type", on_image("mkfs.ext2 -O ^filetype")},
-                    FileSystem{"xfs", on_image("mkfs.xfs")},
-                    FileSystem{"btrfs", on_image("mkfs.btrfs") + R"(; btrfs subvolume create "$0/v"
+INSTANTIATE_TEST_SUITE_P(Kinds, OnFileSystem,
+                         testing::Values(FileSystem{"ext4", "mkfs.ext4"},
+                                         FileSystem{"without_d_type", "mkfs.ext2 -O ^filetype"},
+                                         FileSystem{"xfs", "mkfs.xfs"},
+                                         FileSystem{"btrfs", "mkfs.btrfs",
+                                                    R"(btrfs subvolume create "$0/v"
                         echo text >"$0/v/f")"},
-                    FileSystem{"tmpfs", R"(mount -t tmpfs tmpfs "$0")"},
-                    FileSystem{"overlay", R"(mkdir -p "$0/upper" "$0/work"
+                                         FileSystem{"tmpfs", "", R"(mount -t tmpfs tmpfs "$0")"},
+                                         FileSystem{"overlay", "", R"(mkdir -p "$0/upper" "$0/work"
                         mount -t overlay overlay "$0" \
                             -o "lowerdir=/usr/share/base-files,upperdir=$0/upper,workdir=$0/work")"}),
-    [](const auto& one) { return one.param.name; });
+                         [](const auto& one) { return one.param.name; });
 
 TEST_P(OnFileSystem, TheTotalsAreGnus) {
     const TempDir dir;
-    ASSERT_NO_FATAL_FAILURE(shell(dir, GetParam().mount));
+    if (!GetParam().mkfs.empty()) {
+        ASSERT_EQ(mount_image(dir.path(), GetParam().mkfs).status, 0);
+    }
+    ASSERT_NO_FATAL_FAILURE(shell(dir, GetParam().script));
     Random random(3);
     make_random_tree(dir, random, 200);
     for (int n = 0; n < 300; n++) dir.file("big/" + std::string(120, 'n') + std::to_string(n), "");
@@ -113,12 +110,7 @@ TEST(Signals, StopsInMidRunLoseNoEntry) {
     const Result calm = run(du);
 
     Dialogue talk(du);
-    for (siginfo_t change{}; change.si_code != CLD_EXITED && change.si_code != CLD_KILLED;) {
-        kill(talk.pid(), SIGSTOP);
-        waitid(P_PID, talk.pid(), &change, WSTOPPED | WEXITED | WNOWAIT);
-        kill(talk.pid(), SIGCONT);
-        usleep(2000);
-    }
+    talk.stop_and_continue_until_exit();
     const Result harried = talk.end();
     EXPECT_THAT(harried.out, testing::StartsWith(calm.out));
     EXPECT_THAT(harried.out, HasSubstr(" items=2501 "));

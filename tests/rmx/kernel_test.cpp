@@ -1,11 +1,9 @@
 // What needs a kernel of our own: the AnyCall's economy, and other file systems.
 #include <sys/mount.h>
-#include <sys/wait.h>
-
-#include <csignal>
 
 #include "tests/kernel/system_call_count.h"
 #include "tests/rmx/fixture.h"
+#include "tests/support/disk_image.h"
 #include "tests/support/terminal.h"
 
 namespace ac::test {
@@ -38,12 +36,7 @@ TEST(RmxSignals, StopsInMidRunRepeatNoRemoval) {
     give_to_nobody(dir.path());
     Dialogue talk({.argv = {tool("rmx"), "-r", "--threads=1", "--mode=anycall", dir / "t"},
                    .unprivileged = true});
-    for (siginfo_t change{}; change.si_code != CLD_EXITED && change.si_code != CLD_KILLED;) {
-        kill(talk.pid(), SIGSTOP);
-        waitid(P_PID, talk.pid(), &change, WSTOPPED | WEXITED | WNOWAIT);
-        kill(talk.pid(), SIGCONT);
-        usleep(2000);
-    }
+    talk.stop_and_continue_until_exit();
     EXPECT_EQ(talk.end(), Result{});
     EXPECT_THAT(left_in(dir.path()), IsEmpty());
 }
@@ -52,9 +45,7 @@ TEST(RmxFileSystems, ABigTreeGoesOnEach) {
     for (const std::string mkfs :
          {"mkfs.ext4", "mkfs.ext2 -O ^filetype", "mkfs.xfs", "mkfs.btrfs"}) {
         const TempDir dir;
-        const std::string script = R"(modprobe loop; truncate -s 320M "$0.img"; )" + mkfs +
-                                   R"( -q "$0.img"; mount -o loop "$0.img" "$0"; rm "$0.img")";
-        ASSERT_EQ(run({.argv = {"sh", "-ec", script, dir.path()}}).status, 0) << mkfs;
+        ASSERT_EQ(mount_image(dir.path(), mkfs).status, 0) << mkfs;
         for (int n = 0; n < 400; n++)
             dir.file("t/" + std::string(120, 'n') + std::to_string(n) + (n % 8 == 0 ? "/d/f" : ""),
                      "");

@@ -3,7 +3,7 @@ target_link_libraries(test_headers PRIVATE GTest::gmock)
 target_compile_options(test_headers PRIVATE -O0)
 
 add_library(test_support STATIC EXCLUDE_FROM_ALL
-  command.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp
+  command.cpp disk_image.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp
   tar_builder.cpp temp_dir.cpp terminal.cpp)
 anycall_test_code(test_support)
 target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}")

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <pty.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -87,6 +88,17 @@ std::string Dialogue::receive(size_t count) const {
 }
 
 void Dialogue::stop_listening() { close(std::exchange(from_, -1)); }
+
+void Dialogue::stop_and_continue_until_exit() const {
+    for (;;) {
+        siginfo_t change{};
+        kill(child_, SIGSTOP);
+        waitid(P_PID, child_, &change, WSTOPPED | WEXITED | WNOWAIT);
+        if (change.si_code != CLD_STOPPED) return;
+        kill(child_, SIGCONT);
+        usleep(2000);
+    }
+}
 
 int Dialogue::wait() { return finish(std::exchange(child_, -1)); }
 

@@ -40,6 +40,8 @@ class Dialogue {
     // Waits for that many bytes, or for the end.
     std::string receive(size_t count) const;
     void stop_listening();
+    // Sends it SIGSTOP and SIGCONT every 2 ms, until it ends.
+    void stop_and_continue_until_exit() const;
     // Waits for the command to end, with its stdin still open.
     int wait();
     // Closes its stdin, and returns its status and the rest of its output.

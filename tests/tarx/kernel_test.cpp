@@ -1,7 +1,9 @@
 // What needs root and a kernel of our own: other file systems, and the AnyCall's economy.
 #include <fmt/ranges.h>
+#include <sys/mount.h>
 
 #include "tests/kernel/system_call_count.h"
+#include "tests/support/disk_image.h"
 #include "tests/tarx/fixture.h"
 
 namespace ac::test {
@@ -85,23 +87,25 @@ TEST_P(InKernel, AFullTmpfsLeavesOnlyTheStartOfAHugeMember) {
 }
 
 TEST_P(InKernel, WritesAHugeMemberOnExt4) {
-    EXPECT_EQ(shell(R"sh(PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 120M image
-        mkfs.ext4 -q image; mkdir m; mount -o loop image m; trap 'umount m' EXIT
+    dir.directory("m");
+    ASSERT_EQ(mount_image(dir / "m", "mkfs.ext4").status, 0);
+    EXPECT_EQ(shell(R"sh(
         yes "$(seq 1000)" | head -c 70000001 > huge; echo a > after; tar -cf a.tar huge after
         "$@" -xf a.tar -C m --threads=2; cmp huge m/huge; cmp after m/after)sh"),
               Result());
+    EXPECT_EQ(umount((dir / "m").c_str()), 0);
 }
 
 // Within one file system the kernel copies by copy_file_range, and between two by sendfile.
 TEST_P(InKernel, CopiesLargeMembersOnEveryFileSystem) {
     dir.file("data", noise(3'000'001));
+    dir.directory("m");
     for (const std::string mkfs : {"mkfs.ext4", "mkfs.xfs"}) {
-        EXPECT_EQ(shell("PATH=$PATH:/usr/sbin; modprobe loop; truncate -s 320M image; " + mkfs +
-                        R"( -q image
-                        mkdir -p m; mount -o loop image m; trap 'umount m; rm image' EXIT
-                        tar -cf a.tar data; cp a.tar m
+        ASSERT_EQ(mount_image(dir / "m", mkfs).status, 0) << mkfs;
+        EXPECT_EQ(shell(R"(tar -cf a.tar data; cp a.tar m
                         for archive in a.tar m/a.tar; do "$@" -xf $archive -C m; cmp data m/data; done)"),
                   Result());
+        EXPECT_EQ(umount((dir / "m").c_str()), 0);
     }
 }
 
