@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-// Include this to write a program. The same file compiles to eBPF, for the anycall mode, and
-// natively, for the burst mode.
+// Include this to write a program. The same file compiles to eBPF, for the anycall and bytecode
+// modes, and natively, for the burst mode.
 //
 // A program is a function that does one item of the request in its window:
 //
@@ -85,17 +85,6 @@ static const __u64 ac_writing_calls = 0
 #include "kernel/calls.h"
     ;
 
-// glibc's O_LARGEFILE is 0, but F_GETFL gives the kernel's.
-#if defined(__x86_64__)
-#define AC_LARGEFILE 0100000
-#elif defined(__aarch64__)
-#define AC_LARGEFILE 0400000
-#else
-#define AC_LARGEFILE 0
-#endif
-// NOLINTNEXTLINE(misc-redundant-expression): O_RDONLY is 0 too
-enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | AC_LARGEFILE };
-
 #define AC_DECLARE(writes, ...)                                                             \
     AC_DECLARED                                                                             \
     AC_INLINE void ac_confine(struct ac_run* run) {                                         \
@@ -105,8 +94,24 @@ enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | AC_LARGEFILE };
 #define AC_READS_WITH(...) AC_DECLARE(false, __VA_ARGS__)
 #define AC_WRITES_WITH(...) AC_DECLARE(true, __VA_ARGS__)
 
+// AC_BYTECODE_FILE is the path of the eBPF build. It gets a section apart from the constants in
+// use, so that only the bytecode mode touches its pages. The labels are global, because arm64's
+// linker gives a section's local ones one slot in the GOT.
+#ifdef AC_BYTECODE_FILE
+#define AC_LABEL(label) ".globl " #label "\n.hidden " #label "\n" #label ":\n"
+#define AC_EMBED(start, end)                                                      \
+    __asm__(".pushsection .anycall_objects, \"a\"\n" AC_LABEL(                    \
+        start) ".incbin \"" AC_BYTECODE_FILE "\"\n" AC_LABEL(end) ".popsection"); \
+    extern const char start[], end[];
+#define AC_EMBEDDED(start, end) .bytecode = (start), .bytecode_end = (end)
+#else
+#define AC_EMBED(start, end)
+#define AC_EMBEDDED(start, end) .bytecode = NULL
+#endif
+
 #define AC_PROGRAM(name, window_type, step)                                                 \
     AC_REQUIRE_DECLARATION                                                                  \
+    AC_EMBED(ac_object_##name, ac_end_of_object_##name)                                     \
     static int ac_native(void* window, __u64* calls) {                                      \
         struct ac_run run = {window, (__u64)window, AC_NEXT, sizeof(window_type), 0, 0, 0}; \
         ac_confine(&run);                                                                   \
@@ -114,6 +119,8 @@ enum { AC_READING_FLAGS = ANYCALL_READING_FLAGS | AC_LARGEFILE };
         *calls += run.calls;                                                                \
         return (int)run.status;                                                             \
     }                                                                                       \
-    const struct ac_program name##_program = {#name, AC_HASH, sizeof(window_type), ac_native};
+    const struct ac_program name##_program = {                                              \
+        #name, AC_HASH, sizeof(window_type), ac_native,                                     \
+        AC_EMBEDDED(ac_object_##name, ac_end_of_object_##name)};
 
 #endif

@@ -18,6 +18,8 @@ enum { SEEK_SET = 0, SEEK_CUR = 1, SEEK_END = 2, SEEK_DATA = 3, SEEK_HOLE = 4 };
 #include <unistd.h>
 #endif
 
+AC_BEGIN_WRAPPERS
+
 // Some calls take their length as an int, and answer a negative one with EINVAL.
 AC_INLINE __u64 ac_length(int size) { return size < 0 ? 0 : (__u64)size; }
 
@@ -115,3 +117,5 @@ AC_INLINE long ac_getxattrat(struct ac_run* run, int dirfd, const char* path, in
     return AC_CALL(run, getxattrat, dirfd, ac_held_address(run, path), flags,
                    ac_held_address(run, name), ac_held_address(run, scratch));
 }
+
+AC_END_WRAPPERS

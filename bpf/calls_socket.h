@@ -18,6 +18,8 @@ enum { MSG_NOSIGNAL = 0x4000, MSG_MORE = 0x8000 };
 #include <sys/socket.h>
 #endif
 
+AC_BEGIN_WRAPPERS
+
 // A msghdr, and its one iovec. It lies in the window, and holds the caller's addresses.
 struct ac_message {
     __u64 peer;
@@ -121,3 +123,5 @@ AC_INLINE long ac_recvmsg(struct ac_run* run, int fd, struct ac_message* message
     if (!ac_holds(run, message, sizeof *message)) return -EFAULT;
     return AC_CALL(run, recvmsg, fd, ac_held_address(run, message), flags);
 }
+
+AC_END_WRAPPERS

@@ -7,6 +7,8 @@
 
 #include "bpf/calls.h"
 
+AC_BEGIN_WRAPPERS
+
 // Opens the directory PATH beneath ANCHOR, for use as a dirfd, by a way without symlinks. SCRATCH
 // is room in the window.
 AC_INLINE long ac_open_beneath(struct ac_run* run, int anchor, const char* path,
@@ -122,3 +124,5 @@ AC_INLINE long ac_lutimensat(struct ac_run* run, int dirfd, const char* path, co
     return AC_CALL(run, utimensat, dirfd, ac_held_address(run, path), ac_held_address(run, times),
                    AT_SYMLINK_NOFOLLOW);
 }
+
+AC_END_WRAPPERS

@@ -24,11 +24,24 @@
 
 #define AC_INLINE static inline __attribute__((always_inline))
 
+// A function between these has no lines of its own in an object, so that a rejection or a violation
+// names the program's line that called it.
+#ifdef __bpf__
+#define AC_BEGIN_WRAPPERS \
+    _Pragma("clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))")
+#define AC_END_WRAPPERS _Pragma("clang attribute pop")
+#else
+#define AC_BEGIN_WRAPPERS
+#define AC_END_WRAPPERS
+#endif
+
 // What the body of a loop returns.
 enum { AC_CONTINUE = 0, AC_BREAK = 1 };
 
 // The most turns that bpf_loop allows.
 enum { AC_MAX_TURNS = 1 << 23 };
+
+AC_BEGIN_WRAPPERS
 
 // Hides what the compiler knows of a value, so that it keeps the check that the verifier needs.
 AC_INLINE __u64 ac_opaque(__u64 value) {
@@ -69,3 +82,5 @@ AC_INLINE __u64 ac_load64(const void* address) {
     return value;
 #endif
 }
+
+AC_END_WRAPPERS

@@ -26,6 +26,9 @@ struct ac_program {
     int (*run)(void* window, __u64* calls);
     // The file to name to `anycall load`, for messages. Null for a built-in program.
     const char* object;
+    // The eBPF build itself, for the bytecode mode. Both are null if there is none.
+    const char* bytecode;
+    const char* bytecode_end;
 };
 
 #ifdef __cplusplus

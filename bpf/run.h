@@ -26,6 +26,8 @@ struct ac_run {
 // No process has memory here, nor anywhere near, even if arm64 takes the top byte for a tag.
 #define AC_NO_ADDRESS (3ULL << 62 | 1ULL << 55)
 
+AC_BEGIN_WRAPPERS
+
 // The verifier subtracts only a pointer from a pointer, and PLACE may be a mere number. Converting
 // the byte order changes no bit, but makes a number of either.
 AC_INLINE __u64 ac_number(const void* place) {
@@ -80,6 +82,8 @@ AC_INLINE __u64 ac_address(const struct ac_run* run, const void* place) {
     return ac_holds(run, place, 0) ? ac_held_address(run, place) : AC_NO_ADDRESS;
 }
 
+AC_END_WRAPPERS
+
 // AC_CALL(run, NAME, ...) makes the kernel call NAME. It takes the caller's addresses, not
 // pointers. AC_FUSED_CALL asks for the module's shorter way, which only the kernel has.
 #ifdef __bpf__
@@ -105,6 +109,17 @@ long ac_native_regular_openat(int dirfd, const char* path, int flags, bool block
 #ifdef __cplusplus
 }
 #endif
+
+// glibc's O_LARGEFILE is 0, but F_GETFL gives the kernel's.
+#if defined(__x86_64__)
+#define AC_LARGEFILE 0100000
+#elif defined(__aarch64__)
+#define AC_LARGEFILE 0400000
+#else
+#define AC_LARGEFILE 0
+#endif
+// NOLINTNEXTLINE(misc-redundant-expression): O_RDONLY is 0 too
+#define AC_READING_FLAGS (ANYCALL_READING_FLAGS | AC_LARGEFILE)
 
 #define AC_CALL_BIT(name) (1ULL << ANYCALL_NR_##name)
 

@@ -25,4 +25,5 @@ file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INS
 configure_file(cmake/anycall.pc.in kit/anycall.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/kit/anycall.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(DIRECTORY examples/disk_usage examples/echo DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(DIRECTORY examples/disk_usage examples/echo examples/extension
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)

@@ -20,7 +20,8 @@ endfunction()
 #
 # From SOURCE, by default NAME.bpf.c, makes the library NAME_program, which is the native twin, and
 # NAME.bpf.o for `anycall load`. Both get the library's include directories and definitions, and one
-# AC_HASH. Without clang or libbpf's headers there is only the twin.
+# AC_HASH. The twin carries a copy of the object, for the bytecode mode. Without clang or libbpf's
+# headers there is only the twin.
 function(anycall_program name)
   string(LENGTH "${name}" length)
   if(NOT name MATCHES "^[a-z_][a-z0-9_]*$" OR length GREATER 31)
@@ -63,4 +64,10 @@ function(anycall_program name)
     "-I$<JOIN:${directories},$<SEMICOLON>-I>" "-D$<JOIN:${definitions},$<SEMICOLON>-D>")
   add_custom_target(${name}_bpf ALL DEPENDS ${object})
   add_dependencies(${name}_bpf ${name}_hash)
+
+  # A unity build would not take over the source's dependency.
+  set_target_properties(${twin} PROPERTIES UNITY_BUILD OFF)
+  target_compile_options(${twin} PRIVATE "-DAC_BYTECODE_FILE=\"${object}\"")
+  set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${object})
+  add_dependencies(${twin} ${name}_bpf)
 endfunction()

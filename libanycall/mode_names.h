@@ -11,9 +11,9 @@ struct ac_mode_name {
 };
 
 // In the order of the tools' ac::Mode.
-static const struct ac_mode_name ac_mode_names[] = {{"auto", AC_AUTO},  {"anycall", AC_KERNEL},
-                                                    {"uring", AC_AUTO}, {"burst", AC_NATIVE},
-                                                    {"sys", AC_NATIVE}, {"libc", AC_NATIVE}};
+static const struct ac_mode_name ac_mode_names[] = {
+    {"auto", AC_AUTO},  {"anycall", AC_KERNEL}, {"uring", AC_AUTO},       {"burst", AC_NATIVE},
+    {"sys", AC_NATIVE}, {"libc", AC_NATIVE},    {"bytecode", AC_BYTECODE}};
 
 // Its place in that table, or -1.
 static inline int ac_find_mode(const char* name) {

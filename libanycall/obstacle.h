@@ -17,3 +17,7 @@ __attribute__((format(printf, 3, 4))) static inline bool ac_refuse(struct ac_obs
     snprintf(obstacle->remedy, sizeof obstacle->remedy, "%s", remedy);
     return false;
 }
+
+static inline bool ac_refuse_for_memory(struct ac_obstacle* obstacle) {
+    return ac_refuse(obstacle, "free some", "there is no memory for a job");
+}

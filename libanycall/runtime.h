@@ -38,6 +38,10 @@ struct ac_job* ac_job_create(struct ac_runtime* runtime, const struct ac_program
 bool ac_runtime_enter_kernel(struct ac_runtime* runtime, struct ac_job* first,
                              const struct ac_program* const* programs, size_t count);
 
+// From now on the job runs its program's bytecode, wherever the runtime's other jobs run. If it
+// cannot, ac_job_obstacle says why.
+bool ac_job_use_bytecode(struct ac_job* job);
+
 // Whether its jobs run in the kernel. If not, *obstacle says why.
 bool ac_runtime_is_in_kernel(struct ac_runtime* runtime, struct ac_obstacle* obstacle);
 

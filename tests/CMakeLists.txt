@@ -8,6 +8,8 @@ add_subdirectory(magicgrep)
 add_subdirectory(rmx)
 add_subdirectory(cpx)
 add_subdirectory(tarx)
+# After the tests that it runs again.
+add_subdirectory(bytecode)
 
 if(ANYCALL_BPF AND ANYCALL_TARX AND NOT ANYCALL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${PROJECT_BINARY_DIR})

@@ -56,7 +56,7 @@ cp -r prefix/share/doc/anycall/examples/* .
 cp -r disk_usage unmasked
 sed -i 's/ac_index(window->next, MAX_FILES)/window->next/; s/window->next >= window->count/window->count == 0/' \
   unmasked/disk_usage.bpf.c
-for example in disk_usage echo unmasked; do
+for example in disk_usage echo extension unmasked; do
   cmake -S $example -B $example/build -DCMAKE_PREFIX_PATH="$place/prefix" \
     -DCMAKE_C_FLAGS='-Wall -Wextra -Werror' >/dev/null
   cmake --build $example/build >/dev/null
@@ -86,6 +86,16 @@ disk_usage/build/disk_usage_plain files/* >total
 expect "$(<total)"$'\ttotal' sh -c 'du -cB1 files/* | tail -n 1'
 
 ANYCALL_MODE=burst check_examples '1200 transitions, natively' ' ([0-9]+) calls in \1 transitions'
+ANYCALL_MODE=bytecode check_examples '1200 transitions, as bytecode' ' ([0-9]+) calls in \1 transitions'
 expect '1202 entries' ./with_pkg_config files
+
+seq 5000 >lines
+extension=(extension/build/run_extension extension/build/count_lines.bpf.o lines)
+expect 5000 "${extension[@]}"
+expect "$(grep '^run_extension: ' "$project/docs/bytecode.md")" "${extension[@]}" remove
+[[ -e lines ]] || fail 'the extension removed a file'
+! code_in bytecode.md | sed 's/^ *//' | grep -vxFf <(sed 's/^ *//' extension/main.c) ||
+  fail 'bytecode.md has those lines, and the example has not'
+
 "$project/scripts/vm" --build "$build" --no-build --retry --timeout 400 -- \
   "$project/tests/kit_test.sh" --in-vm "$place"

@@ -14,7 +14,7 @@ void set_mode(RunOptions& run, const ParsedOption& given) {
     run.mode = mode_named(given.value);
     if (!run.mode) {
         throw UsageError("invalid " + given.option + " value " + quote_value(given.value) +
-                         ": the modes are auto, anycall, uring, burst, sys and libc");
+                         ": the modes are auto, anycall, uring, burst, bytecode, sys and libc");
     }
 }
 
@@ -34,12 +34,12 @@ void add_run_options(Options& options, RunOptions& run,
                      const std::function<bool(std::string_view)>& take_gnu_mode) {
     options.own_options();
     options.value("--mode", "MODE",
-                  "how to make the system calls: auto, anycall, uring (magicgrep only), burst, sys "
-                  "or libc (default: $ANYCALL_MODE, or auto)",
+                  "how to make the system calls: auto, anycall, uring (magicgrep only), burst, "
+                  "bytecode, sys or libc (default: $ANYCALL_MODE, or auto)",
                   [&run, take_gnu_mode](const ParsedOption& given) {
                       if (!take_gnu_mode || !take_gnu_mode(given.value)) set_mode(run, given);
                   });
-    options.offer("auto anycall uring burst sys libc");
+    options.offer("auto anycall uring burst bytecode sys libc");
     options.value("--threads", "N",
                   "use at most N threads (default: $ANYCALL_THREADS, or by the number of CPUs; "
                   "one in sys and libc)",

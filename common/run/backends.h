@@ -30,7 +30,7 @@ class UringExecutor {
 
 // A program, and the other ways to serve its requests.
 struct Backends {
-    const ac_program* program;  // anycall and burst
+    const ac_program* program;  // anycall, burst and bytecode
     void (*sys)(void* window, Counts& counts);
     void (*libc)(void* window, Counts& counts);
     // Null for a program without that mode. Throws Unavailable.

@@ -12,6 +12,10 @@ Job::Job(Engine& engine, const Backends& kind)
       handle_(ac_job_create(engine.runtime_.get(), kind.program), ac_job_close) {
     if (!handle_) throw std::bad_alloc();
     window_ = ac_job_window(handle_.get());
+    if (engine.asked_ == Mode::bytecode && !ac_job_use_bytecode(handle_.get())) {
+        const ac_obstacle* why = ac_job_obstacle(handle_.get());
+        throw Unavailable({Mode::bytecode, why->cause, why->remedy});
+    }
 }
 
 std::optional<Obstacle> Job::try_ring() {
@@ -47,8 +51,9 @@ void Job::run() {
     } else if (engine_.asked_ == Mode::libc) {
         kind_.libc(window_, counts);
     } else {
-        if (!ac_job_run(handle_.get())) throw Unavailable(obstacle());
-        return;
+        if (ac_job_run(handle_.get())) return;
+        if (engine_.asked_ != Mode::bytecode) throw Unavailable(obstacle());
+        throw Error("the bytecode was stopped: " + obstacle().cause);
     }
     ac_runtime_add_counts(engine_.runtime_.get(), counts);
 }

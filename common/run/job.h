@@ -23,7 +23,8 @@ class Job {
     }
 
     // Serves the request in the window to its end, whatever signals come meanwhile. Throws
-    // Unavailable if the anycall mode was asked for and is lost.
+    // Unavailable if the anycall mode was asked for and is lost, and Error at a violation in the
+    // bytecode mode.
     void run();
 
   private:

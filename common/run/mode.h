@@ -10,7 +10,7 @@
 
 namespace ac {
 
-enum class Mode { automatic, anycall, uring, burst, sys, libc };
+enum class Mode { automatic, anycall, uring, burst, sys, libc, bytecode };
 
 std::string_view name_of(Mode mode);
 std::optional<Mode> mode_named(std::string_view name);

@@ -11,7 +11,8 @@ TEST(Mode, EachHasItsOwnName) {
                                      {Mode::uring, "uring"},
                                      {Mode::burst, "burst"},
                                      {Mode::sys, "sys"},
-                                     {Mode::libc, "libc"}}) {
+                                     {Mode::libc, "libc"},
+                                     {Mode::bytecode, "bytecode"}}) {
         EXPECT_EQ(name_of(mode), name);
         EXPECT_EQ(mode_named(name), mode);
     }

@@ -26,9 +26,12 @@ static void check(bool ran, const struct ac_job* job) {
 
 static void finish(struct ac_job* job) {
     const struct ac_counts counts = ac_job_counts(job);
+    const enum ac_mode mode = ac_job_mode(job);
     fprintf(stderr, "%s: %llu calls in %llu transitions, %s%s\n", ac_job_program(job)->name,
             counts.kernel_calls, counts.transitions,
-            ac_job_mode(job) == AC_KERNEL ? "in the kernel" : "natively, because ",
+            mode == AC_KERNEL     ? "in the kernel"
+            : mode == AC_BYTECODE ? "as bytecode"
+                                  : "natively, because ",
             ac_job_obstacle(job)->cause);
     ac_job_close(job);
 }

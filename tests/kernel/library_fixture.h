@@ -1,4 +1,4 @@
-// For tests that run a program natively on the host, and in the kernel in the VM.
+// For tests that run a program natively or as bytecode on the host, and in the kernel in the VM.
 #pragma once
 
 #include <fcntl.h>
@@ -34,7 +34,9 @@ class LibraryTest : public testing::Test {
         return start(program);
     }
 
-    const ac_mode mode = modes_under_test(false) == Strings{"anycall"} ? AC_KERNEL : AC_NATIVE;
+    const ac_mode mode = modes_under_test(false) == Strings{"anycall"}    ? AC_KERNEL
+                         : modes_under_test(false) == Strings{"bytecode"} ? AC_BYTECODE
+                                                                          : AC_NATIVE;
     const TempDir dir{memory_directory()};
     const UniqueFd directory{open(dir.path().c_str(), O_RDONLY | O_CLOEXEC)};
 };

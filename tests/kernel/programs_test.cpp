@@ -22,7 +22,8 @@ namespace {
 
 Mode mode_under_test() {
     const char* modes = getenv("ANYCALL_TEST_MODES");
-    return modes != nullptr && std::string_view(modes) == "anycall" ? Mode::anycall : Mode::burst;
+    const auto mode = mode_named(modes != nullptr ? modes : "");
+    return mode == Mode::anycall || mode == Mode::bytecode ? *mode : Mode::burst;
 }
 
 // Runs the job, which must take CALLS kernel calls: in the kernel, all in one transition.

@@ -10,7 +10,7 @@ namespace ac::test {
 
 Strings modes_under_test(bool with_uring) {
     const char* chosen = getenv("ANYCALL_TEST_MODES");
-    std::istringstream list(chosen != nullptr ? chosen : "libc,sys,burst,uring,auto");
+    std::istringstream list(chosen != nullptr ? chosen : "libc,sys,burst,bytecode,uring,auto");
     Strings modes;
     for (std::string mode; std::getline(list, mode, ',');) {
         if (with_uring || mode != "uring") modes.push_back(mode);
