@@ -44,6 +44,20 @@ TEST_F(Advise, CountsEachEdgeOfTheGraph) {
                 ContainsRegex(" 999 +1998 +[0-9]+% +[0-9.]+  read write\n"));
 }
 
+TEST_F(Advise, NamesTheCallsThatTheKitLacks) {
+    const auto advice_on = [&](const std::string& body) {
+        return advise({"--", "perl", "-e", "for (1 .. 500) { " + body + " }"}).err;
+    };
+    EXPECT_THAT(advice_on("getppid; stat 'tree'; umask 0"),
+                testing::AllOf(HasSubstr(" (the kit lacks getppid, umask)\n"),
+                               HasSubstr("First move the calls that the kit lacks")));
+    EXPECT_THAT(advice_on("mkdir 'out/a'; rename 'out/a', 'out/b'; rmdir 'out/b'"),
+                testing::AllOf(HasSubstr("mkdir"),
+                               testing::Not(ContainsRegex("lacks (mkdir|rename|rmdir)")),
+                               HasSubstr("Next, put ANYCALL_REGION"), HasSubstr("anycall-cc"),
+                               HasSubstr("docs/regions.md")));
+}
+
 TEST_F(Advise, LeavesTheCommandItsStreamsAndStatus) {
     const Result result = advise({"--", "sh", "-c", "read -r word; echo $word; exit 7"});
     EXPECT_EQ(result.status, 7);

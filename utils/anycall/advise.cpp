@@ -6,15 +6,33 @@
 #include <poll.h>
 #include <sys/wait.h>
 
+#include <algorithm>
+
 #include "common/io/diagnostics.h"
 #include "common/run/transition.h"
 #include "utils/anycall/call_graph.h"
+#include "utils/anycall/calls.h"
 #include "utils/anycall/child.h"
 
 namespace ac::admin {
 namespace {
 
 constexpr size_t max_loops_shown = 8;
+
+// System calls, by strace's names, whose work a kernel call of another name does.
+constexpr std::string_view served_by_others[] = {
+    "accept",     "access",   "chmod",     "chown",      "creat",     "dup",        "epoll_create",
+    "epoll_wait", "fchmodat", "fgetxattr", "flistxattr", "fstat",     "futimesat",  "getdents",
+    "getxattr",   "lchown",   "lgetxattr", "link",       "listxattr", "llistxattr", "lstat",
+    "mkdir",      "mknod",    "open",      "poll",       "readlink",  "rename",     "renameat",
+    "rmdir",      "sendfile", "stat",      "symlink",    "unlink",    "utime",      "utimes"};
+
+std::vector<std::string> lacking_calls(std::vector<std::string> calls) {
+    std::erase_if(calls, [](const std::string& call) {
+        return call_named(call) || std::ranges::count(served_by_others, call) > 0;
+    });
+    return calls;
+}
 
 // Fills the graph, and returns the command's exit status.
 int watch(std::span<const std::string_view> command, CallGraph& graph) {
@@ -60,6 +78,7 @@ std::string advice(const CallGraph& graph) {
 
     std::string rows;
     uint64_t in_loops = 0;
+    bool any_is_served = false;
     const std::vector<CallGraph::Loop> loops = graph.loops();
     for (const auto& loop : std::span(loops).first(std::min(loops.size(), max_loops_shown))) {
         if (loop.turns < 10 || loop.weight() * 100 < graph.total()) continue;
@@ -67,13 +86,22 @@ std::string advice(const CallGraph& graph) {
         rows += fmt::format("{:9} {:9} {:4}% {:9.2f}  {}\n", loop.turns, loop.weight(),
                             loop.weight() * 100 / graph.total(), cost(loop.weight()),
                             fmt::join(loop.calls, " "));
+        if (const std::vector<std::string> lacking = lacking_calls(loop.calls); lacking.empty()) {
+            any_is_served = true;
+        } else {
+            rows += fmt::format("{:37}(the kit lacks {})\n", "", fmt::join(lacking, ", "));
+        }
     }
     if (rows.empty()) return text + "No loop of them is hot, so an AnyCall would not help.\n";
     return text + "\n    turns     calls share        ms  loop\n" + rows +
            fmt::format(
                "\nAs AnyCalls these loops would save up to {:.2f} ms. Set that beside the time "
                "that\nthe command takes without tracing.\n",
-               cost(in_loops));
+               cost(in_loops)) +
+           (any_is_served ? "\nNext, put"
+                          : "\nFirst move the calls that the kit lacks out of a loop.\nThen put") +
+           " ANYCALL_REGION before the function that holds the loop, and build it\nwith "
+           "anycall-cc. docs/regions.md says how.\n";
 }
 
 void save(int fd, std::string_view text) {
