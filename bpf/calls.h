@@ -8,9 +8,11 @@
 #include "bpf/run.h"
 
 #ifdef __bpf__
+#include <asm/stat.h>
 #include <linux/fcntl.h>
 #include <linux/stat.h>
 enum { SEEK_SET = 0, SEEK_CUR = 1, SEEK_END = 2, SEEK_DATA = 3, SEEK_HOLE = 4 };
+enum { F_OK = 0, X_OK = 1, W_OK = 2, R_OK = 4 };
 #else
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -42,6 +44,38 @@ AC_INLINE long ac_read(struct ac_run* run, int fd, void* buffer, __u64 count) {
     return AC_CALL(run, read, fd, ac_held_address(run, buffer), count);
 }
 
+// An iovec. It lies in the window, and holds the caller's address.
+struct ac_iovec {
+    __u64 address;
+    __u64 size;
+};
+
+// If the buffer leaves the window, a call with this iovec gives -EFAULT.
+AC_INLINE void ac_set_iovec(const struct ac_run* run, struct ac_iovec* iovec, const void* buffer,
+                            __u64 size) {
+    iovec = (struct ac_iovec*)ac_checked(run, iovec, sizeof *iovec);
+    if (!iovec) return;
+    iovec->address = ac_holds(run, buffer, size) ? ac_held_address(run, buffer) : AC_NO_ADDRESS;
+    iovec->size = size;
+}
+
+AC_INLINE long ac_readv(struct ac_run* run, int fd, const struct ac_iovec* iovecs, int count) {
+    if (!ac_holds(run, iovecs, ac_length(count) * sizeof *iovecs)) return -EFAULT;
+    return AC_CALL(run, readv, fd, ac_held_address(run, iovecs), count);
+}
+
+// These two take any address that the caller could use itself. They give 0 or -EFAULT, and after
+// -EFAULT any of the destination's bytes may have changed. They never give -EINTR.
+AC_INLINE long ac_copy_from_caller(struct ac_run* run, void* to, __u64 from, __u64 size) {
+    if (!ac_holds(run, to, size)) return -EFAULT;
+    return AC_CALL(run, copy_from_caller, ac_held_address(run, to), from, size);
+}
+
+AC_INLINE long ac_copy_to_caller(struct ac_run* run, __u64 to, const void* from, __u64 size) {
+    if (!ac_holds(run, from, size)) return -EFAULT;
+    return AC_CALL(run, copy_to_caller, to, ac_held_address(run, from), size);
+}
+
 AC_INLINE long ac_lseek(struct ac_run* run, int fd, __s64 offset, int whence) {
     return AC_CALL(run, lseek, fd, offset, whence);
 }
@@ -71,6 +105,19 @@ AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* s
     if (!empty) return -EFAULT;
     *empty = 0;
     return ac_statx(run, fd, empty, AT_EMPTY_PATH, mask, status);
+}
+
+// Only ac_statx has times whose fields are named alike in both builds.
+AC_INLINE long ac_fstatat(struct ac_run* run, int dirfd, const char* path, struct stat* status,
+                          int flags) {
+    if (!ac_holds_text(run, path) || !ac_holds(run, status, sizeof *status)) return -EFAULT;
+    return AC_CALL(run, newfstatat, dirfd, ac_held_address(run, path), ac_held_address(run, status),
+                   flags);
+}
+
+AC_INLINE long ac_faccessat(struct ac_run* run, int dirfd, const char* path, int mode) {
+    if (!ac_holds_text(run, path)) return -EFAULT;
+    return AC_CALL(run, faccessat, dirfd, ac_held_address(run, path), mode);
 }
 
 // Opens a file that the item will only pread and close. In the kernel, it may need no descriptor.

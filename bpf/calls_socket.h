@@ -91,6 +91,16 @@ AC_INLINE long ac_shutdown(struct ac_run* run, int fd, int how) {
     return AC_CALL(run, shutdown, fd, how);
 }
 
+AC_INLINE long ac_getsockname(struct ac_run* run, int fd, void* address, __u32* size) {
+    if (!ac_holds_sized(run, address, size)) return -EFAULT;
+    return AC_CALL(run, getsockname, fd, ac_held_address(run, address), ac_held_address(run, size));
+}
+
+AC_INLINE long ac_getpeername(struct ac_run* run, int fd, void* address, __u32* size) {
+    if (!ac_holds_sized(run, address, size)) return -EFAULT;
+    return AC_CALL(run, getpeername, fd, ac_held_address(run, address), ac_held_address(run, size));
+}
+
 AC_INLINE long ac_getsockopt(struct ac_run* run, int fd, int level, int name, void* value,
                              __u32* size) {
     if (!ac_holds_sized(run, value, size)) return -EFAULT;

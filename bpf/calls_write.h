@@ -64,8 +64,32 @@ AC_INLINE long ac_write(struct ac_run* run, int fd, const void* buffer, __u64 co
 
 AC_INLINE long ac_fsync(struct ac_run* run, int fd) { return AC_CALL(run, fsync, fd); }
 
+AC_INLINE long ac_fdatasync(struct ac_run* run, int fd) { return AC_CALL(run, fdatasync, fd); }
+
+AC_INLINE long ac_writev(struct ac_run* run, int fd, const struct ac_iovec* iovecs, int count) {
+    if (!ac_holds(run, iovecs, ac_length(count) * sizeof *iovecs)) return -EFAULT;
+    return AC_CALL(run, writev, fd, ac_held_address(run, iovecs), count);
+}
+
+// For a command that takes a structure, ARGUMENT is its ac_address. F_GETOWN gives -EINVAL.
+AC_INLINE long ac_fcntl(struct ac_run* run, int fd, int command, __u64 argument) {
+    return AC_CALL(run, fcntl, fd, command, argument);
+}
+
+// ac_pwrite and ac_fsetxattr take their bytes from a pointer into the window, or from a number that
+// is any address in the caller's memory. The argument's type chooses.
+#define AC_BY_TYPE(from, name)                                                                \
+    __builtin_choose_expr(__builtin_classify_type(from) == __builtin_classify_type((void*)0), \
+                          name##_buffer, name)
+
 AC_INLINE long ac_pwrite(struct ac_run* run, int fd, __u64 address, __u64 count, __s64 offset) {
     return AC_CALL(run, pwrite64, fd, address, count, offset);
+}
+
+AC_INLINE long ac_pwrite_buffer(struct ac_run* run, int fd, const void* buffer, __u64 count,
+                                __s64 offset) {
+    if (!ac_holds(run, buffer, count)) return -EFAULT;
+    return ac_pwrite(run, fd, ac_held_address(run, buffer), count, offset);
 }
 
 // These two write at the file position of TO, and advance *OFFSET.
@@ -89,6 +113,18 @@ AC_INLINE long ac_fsetxattr(struct ac_run* run, int fd, const char* name, __u64 
     if (!ac_holds_text(run, name)) return -EFAULT;
     return AC_CALL(run, fsetxattr, fd, ac_held_address(run, name), address, size, 0);
 }
+
+AC_INLINE long ac_fsetxattr_buffer(struct ac_run* run, int fd, const char* name, const void* buffer,
+                                   __u64 size) {
+    if (!ac_holds(run, buffer, size)) return -EFAULT;
+    return ac_fsetxattr(run, fd, name, ac_held_address(run, buffer), size);
+}
+
+#ifndef __cplusplus
+#define ac_pwrite(run, fd, from, ...) AC_BY_TYPE(from, ac_pwrite)(run, fd, from, __VA_ARGS__)
+#define ac_fsetxattr(run, fd, name, from, size) \
+    AC_BY_TYPE(from, ac_fsetxattr)(run, fd, name, from, size)
+#endif
 
 AC_INLINE long ac_fchown(struct ac_run* run, int fd, __u32 user, __u32 group) {
     return AC_CALL(run, fchown, fd, user, group);

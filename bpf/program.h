@@ -24,7 +24,8 @@ struct ac_program {
     __u64 window_size;
     // Returns an ac_status, and adds the system calls that it made to *calls.
     int (*run)(void* window, __u64* calls);
-    // The file to name to `anycall load`, for messages. Null for a built-in program.
+    // The file to name to `anycall load`, for messages. Null means NAME.bpf.o, or none if the
+    // program is built in.
     const char* object;
     // The eBPF build itself, for the bytecode mode. Both are null if there is none.
     const char* bytecode;

@@ -3,8 +3,8 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/anycall)
-install(FILES bpf/anycall.h bpf/calls.h bpf/calls_socket.h bpf/calls_write.h bpf/portable.h
-              bpf/program.h bpf/record.h bpf/run.h
+install(FILES bpf/anycall.h bpf/calls.h bpf/calls_poll.h bpf/calls_socket.h bpf/calls_write.h
+              bpf/portable.h bpf/program.h bpf/record.h bpf/run.h
         DESTINATION ${include_root}/bpf)
 install(FILES kernel/calls.h kernel/kfuncs.h kernel/signature.h kernel/uapi.h
         DESTINATION ${include_root}/kernel)

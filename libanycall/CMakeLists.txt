@@ -9,6 +9,8 @@ add_library(anycall::anycall ALIAS libanycall)
 set_target_properties(libanycall PROPERTIES OUTPUT_NAME anycall EXPORT_NAME anycall
                       POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(libanycall PUBLIC anycall::headers)
+list(JOIN BUILT_IN_PROGRAMS "\",\"" names)
+set_source_files_properties(device.c PROPERTIES COMPILE_DEFINITIONS "BUILT_IN_PROGRAMS=\"${names}\"")
 # The ready-made programs' native twins travel inside it.
 foreach(name readdirplus vector_close vector_open vector_stat)
   target_sources(libanycall PRIVATE $<TARGET_OBJECTS:${name}_program>)

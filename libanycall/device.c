@@ -33,19 +33,40 @@ static bool cannot_open(int error, struct ac_obstacle* obstacle) {
                      "the module is loaded, but " ANYCALL_DEVICE " is missing here");
 }
 
+static bool is_built_in(const struct ac_program* program) {
+    static const char* const names[] = {BUILT_IN_PROGRAMS};
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        if (strcmp(program->name, names[index]) == 0) return !program->object;
+    }
+    return false;
+}
+
+// Sets the remedy, and returns false.
+static bool advise_loading(const struct ac_program* program, const char* before, const char* after,
+                           struct ac_obstacle* obstacle) {
+    char* remedy = obstacle->remedy;
+    const size_t room = sizeof obstacle->remedy;
+    if (is_built_in(program)) {
+        snprintf(remedy, room, "run %s'anycall load' as root%s", before, after);
+    } else if (!program->object) {
+        snprintf(remedy, room, "run 'anycall load %s.bpf.o' as root%s", program->name, after);
+    } else if (snprintf(remedy, room, "run 'anycall load %s' as root%s", program->object, after) >=
+               (int)room) {
+        // Half a path would name no file.
+        snprintf(remedy, room, "run 'anycall load %s' as root", basename(program->object));
+    }
+    return false;
+}
+
 static bool cannot_run(const struct ac_program* program, int error, struct ac_obstacle* obstacle) {
     const char* name = program->name;
     switch (error) {
         case ENOENT:
-            return ac_refuse(obstacle,
-                             "run 'anycall load' as root, with a policy that enables it, and with "
-                             "its object unless it is built in",
-                             "the program '%s' is not registered", name);
+            ac_refuse(obstacle, "", "the program '%s' is not registered", name);
+            return advise_loading(program, "", ", with a policy that enables it", obstacle);
         case ESTALE:
-            return ac_refuse(
-                obstacle,
-                "run this build's 'anycall load' as root, with its object unless it is built in",
-                "the program '%s' is registered from another build", name);
+            ac_refuse(obstacle, "", "the program '%s' is registered from another build", name);
+            return advise_loading(program, "this build's ", "", obstacle);
         case EACCES:
             return ac_refuse(obstacle,
                              "have root add this user to the group 'anycall' or change the policy, "

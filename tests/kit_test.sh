@@ -40,7 +40,7 @@ if [[ $1 == --in-vm ]]; then
   export ANYCALL_MODE=anycall
   check_examples '3 transitions, in the kernel' ' calls in [1-3] transitions'
   expect '1202 entries' ./with_pkg_config files
-  expect_in "the verifier rejected it$line" anycall load unmasked/build/disk_usage.bpf.o
+  expect_in "$line"$'\n  hint: read the index once' anycall load unmasked/build/disk_usage.bpf.o
   exit
 fi
 

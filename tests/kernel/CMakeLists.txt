@@ -1,4 +1,4 @@
-foreach(name attributes reader strays tour)
+foreach(name attributes reader relay single_call strays tour)
   anycall_program(${name} programs/${name}.bpf.c)
   set_target_properties(${name}_program PROPERTIES UNITY_BUILD OFF)
   add_dependencies(program_hashes ${name}_hash)
@@ -6,7 +6,8 @@ endforeach()
 
 # The paper's small programs, and the kit, behave alike natively and in the kernel.
 anycall_test(programs_test HOST VM SOURCES calls_test.cpp library_test.cpp programs_test.cpp
-  LIBRARIES common attributes_program getpid_program reader_program strays_program tour_program)
+  LIBRARIES common attributes_program getpid_program reader_program relay_program
+            single_call_program strays_program tour_program)
 
 # The sanitizers need threads and address space of their own.
 if(TARGET programs_test AND TARGET tarx AND NOT ANYCALL_SANITIZE)
@@ -24,7 +25,8 @@ endif()
 # Checking a policy needs no module, so the sanitizers see it too.
 if(TARGET programs_test)
   target_sources(programs_test PRIVATE policy_test.cpp)
-  add_dependencies(programs_test anycall attributes_bpf reader_bpf strays_bpf tour_bpf)
+  add_dependencies(programs_test anycall attributes_bpf reader_bpf relay_bpf single_call_bpf
+                   strays_bpf tour_bpf)
 endif()
 
 # test_object(NAME SOURCE [FLAG...]): an eBPF object that kernel_test can load by NAME.
@@ -51,20 +53,24 @@ endforeach()
 foreach(fault undeclared_call unknown_call writing_reader)
   test_object(${fault} programs/declared.bpf.c -D${fault})
 endforeach()
+foreach(fault libc_call unbounded_loop)
+  test_object(${fault} programs/plain_c.bpf.c -D${fault})
+endforeach()
 test_object(other_magic ${PROJECT_SOURCE_DIR}/bpf/magic.bpf.c)
 add_custom_target(kernel_test_objects DEPENDS ${objects})
 
 anycall_test(kernel_test VM
   SOURCES admin_test.cpp admission_test.cpp authority_test.cpp confinement_test.cpp fixture.cpp
           fused_test.cpp grant_test.cpp holds.cpp ioctl_test.cpp job_test.cpp leak_test.cpp
-          magicgrep_test.cpp monitor_test.cpp pin_test.cpp run_test.cpp watchdog_test.cpp
-          xattr_test.cpp
+          magicgrep_test.cpp monitor_test.cpp pin_test.cpp restart_test.cpp run_test.cpp
+          watchdog_test.cpp xattr_test.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/device.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/verifier_log.cpp
-  LIBRARIES magic walk copy_program getpid_program unpack_program system_call_count ${BPF_LIBRARY}
-            ${ELF_LIBRARY} ${ZLIB_LIBRARY} $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
-  TOOLS anycall du-ac lsx magicgrep kernel_test_objects)
+  LIBRARIES magic walk copy_program getpid_program single_call_program unpack_program
+            system_call_count ${BPF_LIBRARY} ${ELF_LIBRARY} ${ZLIB_LIBRARY}
+            $<$<BOOL:${ZSTD_LIBRARY}>:${ZSTD_LIBRARY}>
+  TOOLS anycall du-ac lsx magicgrep kernel_test_objects programs_test)
 
 if(TARGET kernel_test AND TARGET tarx)
   target_sources(kernel_test PRIVATE stress_callers.cpp stress_test.cpp)

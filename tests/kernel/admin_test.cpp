@@ -91,6 +91,24 @@ TEST_F(Admin, WithAProgramOfAnotherBuild) {
     expect_fallback("'magic' is registered from another build");
 }
 
+TEST_F(Admin, ARemedyNamesTheObjectToLoad) {
+    const auto remedy_for = [](const ac_program& program) {
+        ac_obstacle obstacle{};
+        EXPECT_FALSE(ac_device_check_program(Device().fd(), &program, &obstacle));
+        return std::string(obstacle.remedy);
+    };
+    EXPECT_EQ(remedy_for({"magic", 2}), "run this build's 'anycall load' as root");
+    EXPECT_EQ(remedy_for({"mapping", 2}),
+              "run 'anycall load mapping.bpf.o' as root, with a policy that enables it");
+    register_test_program("mapping");
+    EXPECT_EQ(remedy_for({"mapping", 2}), "run 'anycall load mapping.bpf.o' as root");
+    EXPECT_EQ(remedy_for({.name = "mapping", .object = "/opt/prog.bpf.o"}),
+              "run 'anycall load /opt/prog.bpf.o' as root");
+    const std::string deep = "/" + std::string(200, 'd') + "/prog.bpf.o";
+    EXPECT_EQ(remedy_for({.name = "mapping", .object = deep.c_str()}),
+              "run 'anycall load prog.bpf.o' as root");
+}
+
 TEST_F(Admin, WithoutTheModule) {
     ASSERT_EQ(anycall({"unload"}), Result{});
     EXPECT_THAT(status(), HasSubstr("module: not loaded"));

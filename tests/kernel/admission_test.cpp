@@ -16,11 +16,18 @@ class Admission : public KernelTest {
         return result.err;
     }
 
-    // The end of the verifier's log: the last instructions that it reached, and its reason.
+    // The verifier's reason, a hint, and the last instructions that it reached.
     static std::string verdict_on(const std::string& object) {
         std::string said = refusal(object);
         EXPECT_THAT(said, HasSubstr("the verifier rejected it"));
         return said;
+    }
+
+    static void expect_reason(const std::string& object, const std::string& reason,
+                              const std::string& hint) {
+        EXPECT_THAT(verdict_on(object),
+                    testing::ContainsRegex("^[^\n]*rejected it: [^\n]*" + reason +
+                                           "[^\n]*\n(  at [^\n]*\n)?  hint: [^\n]*" + hint));
     }
 };
 
@@ -45,24 +52,57 @@ TEST_F(Admission, TheValidTwinLoadsAndWritesItsWindow) {
 }
 
 TEST_F(Admission, VerifierRejectsAMissingNullCheck) {
-    EXPECT_THAT(verdict_on("missing_null_check"), HasSubstr("invalid mem access 'mem_or_null'"));
+    expect_reason("missing_null_check", "invalid mem access 'mem_or_null'", "for null");
 }
 
 TEST_F(Admission, VerifierRejectsAnAccessOutOfBounds) {
-    EXPECT_THAT(verdict_on("out_of_bounds"), HasSubstr("mem_size=64 off=64 size=1"));
+    expect_reason("out_of_bounds", "mem_size=64 off=64 size=1", "ac_index");
+    expect_reason("unmasked", "unbounded memory access", "ac_index");
+}
+
+TEST_F(Admission, VerifierRejectsLoopsWithoutABound) {
+    expect_reason("unbounded_loop", "infinite loop", "AC_NEXT");
+}
+
+// A real verifier takes seconds to give up on nested loops.
+TEST(VerifierLog, ALoopThatIsTooLongGetsTheHintOnLoops) {
+    for (const std::string reason : {"The sequence of 8193 jumps is too complex.",
+                                     "BPF program is too large. Processed 1000001 insn"}) {
+        EXPECT_THAT(admin::explain_rejection("; row++ @ a.c:3\n7: (07) r1 += 1 ; R1=9\n" + reason +
+                                             "\nprocessed 9 insns\n-- END PROG LOAD LOG --\n"),
+                    testing::StartsWith("the verifier rejected it: " + reason +
+                                        "\n  at a.c:3: row++\n  hint: the verifier follows every"));
+    }
+}
+
+TEST_F(Admission, LoaderNamesAFunctionOfLibc) {
+    EXPECT_THAT(refusal("libc_call"), AllOf(HasSubstr("it refers to 'strcmp', which is not the"),
+                                            HasSubstr("hint: a program has no libc")));
+}
+
+TEST_F(Admission, AllTheObjectsOfAFileAreLoadedOrNone) {
+    const auto load = [&](const char* second) {
+        dir.file("both", read_file(test_object("mapping")) + read_file(test_object(second)));
+        return anycall({"load", dir / "both"});
+    };
+    const uint32_t before = module_info().programs;
+    EXPECT_THAT(load("unmasked").err, HasSubstr("cannot load object 2 of "));
+    EXPECT_EQ(module_info().programs, before);
+    EXPECT_EQ(load("admission"), Result{});
+    EXPECT_EQ(Pinned<char>().run({"mapping", 1}), Outcome{});
+    EXPECT_EQ(Pinned<char>().run({"admission", 1}), (Outcome{.result = 42}));
 }
 
 TEST_F(Admission, ARejectionNamesItsSourceLine) {
     if (is_linux_6_1()) GTEST_SKIP() << "this verifier's log names no lines";
     EXPECT_THAT(verdict_on("out_of_bounds"),
-                HasSubstr("rejected it at mapping.bpf.c:21: if (bytes) bytes[SIZE] = 1;\n"));
+                HasSubstr("\n  at mapping.bpf.c:21: if (bytes) bytes[SIZE] = 1;\n"));
 }
 
 TEST_F(Admission, ARejectionInsideTheKitNamesTheAuthorsLine) {
     if (is_linux_6_1()) GTEST_SKIP() << "this verifier's log names no lines";
-    EXPECT_THAT(
-        verdict_on("unmasked"),
-        testing::ContainsRegex("rejected it at unmasked.bpf.c:[0-9]+: window->word = ac_load"));
+    EXPECT_THAT(verdict_on("unmasked"),
+                testing::ContainsRegex("\n  at unmasked.bpf.c:[0-9]+: window->word = ac_load"));
 }
 
 TEST(VerifierLog, KeepsTheReasonBeforeALongExplanation) {
@@ -77,7 +117,7 @@ TEST(VerifierLog, KeepsTheReasonBeforeALongExplanation) {
 }
 
 TEST_F(Admission, VerifierRejectsAMissingUnmap) {
-    EXPECT_THAT(verdict_on("missing_unmap"), HasSubstr("Unreleased reference"));
+    expect_reason("missing_unmap", "Unreleased reference", "anycall_unmap");
 }
 
 TEST_F(Admission, VerifierRejectsAUseAfterUnmap) {
@@ -86,10 +126,9 @@ TEST_F(Admission, VerifierRejectsAUseAfterUnmap) {
 }
 
 TEST_F(Admission, VerifierRejectsABareUserPointer) {
-    EXPECT_THAT(
-        verdict_on("bare_user_pointer"),
-        AllOf(HasSubstr(is_linux_6_1() ? "rejected it" : "rejected it at mapping.bpf.c:23:"),
-              HasSubstr("invalid mem access 'scalar'")));
+    EXPECT_THAT(verdict_on("bare_user_pointer"),
+                AllOf(HasSubstr(is_linux_6_1() ? "rejected it" : "\n  at mapping.bpf.c:23:"),
+                      HasSubstr("invalid mem access 'scalar'")));
 }
 
 TEST_F(Admission, VerifierRejectsAMappingThatTheProgramMadeUp) {

@@ -2,17 +2,23 @@
 #include <linux/posix_acl.h>
 #include <linux/posix_acl_xattr.h>
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 
 #include <cstring>
 #include <fstream>
+#include <numeric>
 
 #include "bpf/run.h"
 #include "tests/kernel/library_fixture.h"
 #include "tests/kernel/programs/attributes.h"
 #include "tests/kernel/programs/reader.h"
+#include "tests/kernel/programs/relay.h"
 #include "tests/kernel/programs/strays.h"
+#include "tests/kernel/single_call.h"
+#include "tests/support/sandbox.h"
 
 namespace ac::test {
 namespace {
@@ -61,6 +67,157 @@ TEST_F(Calls, AReaderOpensOnlyToRead) {
     window = {directory.get(), harmless, "file"};
     ASSERT_TRUE(ac_job_run(job.get()));
     for (const int fd : window.opened) EXPECT_EQ(read_all(UniqueFd(fd).get()), "content");
+}
+
+TEST_F(Calls, BytesPassFromTheHeapThroughAConnectionToAFile) {
+    int ends[2];
+    ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), 0);
+    const UniqueFd near(ends[0]);
+    const UniqueFd far(ends[1]);
+    // With only a family, the kernel chooses a name.
+    const sockaddr unnamed = {AF_UNIX};
+    ASSERT_EQ(bind(near.get(), &unnamed, sizeof unnamed.sa_family), 0);
+    char name[32] = {};
+    socklen_t name_size = sizeof name;
+    ASSERT_EQ(getsockname(near.get(), reinterpret_cast<sockaddr*>(name), &name_size), 0);
+    const UniqueFd file(openat(directory.get(), "file", O_WRONLY | O_CREAT, 0644));
+    std::string heap = "0123456789";
+
+    const Job job = load_and_start(relay_program);
+    auto& request = *static_cast<relay_request*>(ac_job_window(job.get()));
+    request = {reinterpret_cast<uintptr_t>(heap.data()),
+               near.get(),
+               far.get(),
+               directory.get(),
+               file.get(),
+               "file"};
+    request.name_sizes[0] = request.name_sizes[1] = sizeof name;
+    ASSERT_TRUE(ac_job_run(job.get()));
+
+    EXPECT_THAT(request.results, testing::ElementsAreArray<int>({0, 0, 10, 1, 10, 0, 10, 4, 0, 0, 0,
+                                                                 -EACCES, 0, 0, 0, 0, 2, 0}));
+    EXPECT_EQ(request.time_left, 0);
+    EXPECT_EQ(heap, "5678901234");
+    EXPECT_EQ(read_file(dir / "file"), "56789012345678");
+    EXPECT_EQ(request.file_size, 14);
+    EXPECT_EQ(fcntl(file.get(), F_GETFD), FD_CLOEXEC);
+    EXPECT_THAT(request.name_sizes, Each(name_size));
+    EXPECT_THAT(request.names, Each(testing::ElementsAreArray(name)));
+    EXPECT_THAT(request.event_data,
+                testing::UnorderedElementsAre(0x1122334455667788, 0x0102030405060708));
+    EXPECT_EQ(ac_job_counts(job.get()).kernel_calls, 18) << "the two copies do not count";
+}
+
+class SingleCall : public LibraryTest {
+  protected:
+    ~SingleCall() override { munmap(pages, 4 * page); }
+
+    long call(anycall_call number, auto... arguments) {
+        request_call(window, number, arguments...);
+        EXPECT_TRUE(ac_job_run(job.get()));
+        return window.result;
+    }
+
+    static constexpr uint64_t kernel_address = 0xffffffff81000000;
+    const size_t page = getpagesize();
+    char* const pages = static_cast<char*>(
+        mmap(nullptr, 4 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    const Job job = load_and_start(single_call_program);
+    single_call_window& window = *static_cast<single_call_window*>(ac_job_window(job.get()));
+};
+
+TEST_F(SingleCall, ACopyReachesWhatTheCallerCanReach) {
+    constexpr auto in = ANYCALL_NR_copy_from_caller;
+    constexpr auto out = ANYCALL_NR_copy_to_caller;
+    char* const read_only = pages + 2 * page;
+    char* const closed = pages + 3 * page;
+    std::iota(pages, closed, 1);
+    ASSERT_EQ(mprotect(read_only, page, PROT_READ), 0);
+    ASSERT_EQ(mprotect(closed, page, PROT_NONE), 0);
+
+    EXPECT_EQ(call(in, window.bytes, read_only - 5001, 9000), 0);
+    EXPECT_EQ(memcmp(window.bytes, read_only - 5001, 9000), 0);
+    EXPECT_EQ(call(out, pages + 3, window.bytes, 5000), 0);
+    EXPECT_EQ(memcmp(pages + 3, window.bytes, 5000), 0);
+    EXPECT_EQ(pages[2], 3);
+    EXPECT_EQ(call(in, window.bytes, closed - 1, 1), 0);
+    EXPECT_EQ(call(out, read_only - 1, window.bytes, 1), 0);
+    EXPECT_EQ(call(in, window.bytes, closed, 0), 0);
+
+    EXPECT_EQ(call(in, window.bytes, closed - 1, 2), -EFAULT);
+    EXPECT_EQ(call(out, read_only - 1, window.bytes, 2), -EFAULT);
+    EXPECT_EQ(call(out, read_only, window.bytes, 1), -EFAULT);
+    EXPECT_EQ(*read_only, 1);
+    for (const uint64_t bad : std::initializer_list<uint64_t>{
+             0, reinterpret_cast<uintptr_t>(closed), kernel_address, AC_NO_ADDRESS, ~0ULL - 3}) {
+        EXPECT_EQ(call(in, window.bytes, bad, 8), -EFAULT) << bad;
+        EXPECT_EQ(call(out, bad, window.bytes, 8), -EFAULT) << bad;
+    }
+    EXPECT_EQ(ac_job_counts(job.get()).kernel_calls, 0);
+}
+
+TEST_F(SingleCall, OneSideOfACopyMustLieInTheWindow) {
+    const auto start = reinterpret_cast<uintptr_t>(&window);
+    const uint64_t end = start + (sizeof window + page - 1) / page * page;
+    pages[page] = 'x';
+    for (const auto& [place, size] : std::initializer_list<std::pair<uint64_t, uint64_t>>{
+             {reinterpret_cast<uintptr_t>(pages + page), 1},
+             {start - 1, 2},
+             {end - 1, 2},
+             {start + 1, ~0ULL},
+             {kernel_address, 1},
+             {0, 1}}) {
+        EXPECT_EQ(call(ANYCALL_NR_copy_from_caller, place, pages, size), -EFAULT) << place;
+        EXPECT_EQ(call(ANYCALL_NR_copy_to_caller, pages, place, size), -EFAULT) << place;
+    }
+    EXPECT_EQ(pages[0], 0);
+    EXPECT_EQ(pages[page], 'x');
+}
+
+TEST_F(SingleCall, NoSystemCallTakesAKernelAddress) {
+    int ends[2];
+    ASSERT_EQ(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends), 0);
+    const UniqueFd near(ends[0]);
+    const UniqueFd far(ends[1]);
+    const UniqueFd epoll(static_cast<int>(call(ANYCALL_NR_epoll_create1, O_CLOEXEC)));
+    constexpr uint64_t bad = kernel_address;
+    EXPECT_THAT((std::array{call(ANYCALL_NR_ppoll, bad, 1), call(ANYCALL_NR_ppoll, pages, 1, bad),
+                            call(ANYCALL_NR_epoll_pwait, epoll.get(), bad, 1),
+                            call(ANYCALL_NR_epoll_ctl, epoll.get(), 1, near.get(), bad),
+                            call(ANYCALL_NR_newfstatat, AT_FDCWD, &"/", bad),
+                            call(ANYCALL_NR_fcntl, directory.get(), F_GETLK, bad),
+                            call(ANYCALL_NR_faccessat, AT_FDCWD, bad),
+                            call(ANYCALL_NR_readv, near.get(), bad, 1),
+                            call(ANYCALL_NR_writev, near.get(), bad, 1),
+                            call(ANYCALL_NR_getsockname, near.get(), pages, bad),
+                            call(ANYCALL_NR_getpeername, near.get(), pages, bad)}),
+                Each(-EFAULT));
+}
+
+TEST_F(SingleCall, ASignalMaskAndANegativeOwnerAreRefused) {
+    const UniqueFd epoll(static_cast<int>(call(ANYCALL_NR_epoll_create1, O_CLOEXEC)));
+    EXPECT_EQ(call(ANYCALL_NR_ppoll, 0, 0, pages, 0, 8), 0);
+    EXPECT_EQ(call(ANYCALL_NR_ppoll, 0, 0, pages, pages, 8), -EINVAL);
+    EXPECT_EQ(call(ANYCALL_NR_epoll_pwait, epoll.get(), pages, 1, 0, 0), 0);
+    EXPECT_EQ(call(ANYCALL_NR_epoll_pwait, epoll.get(), pages, 1, 0, pages), -EINVAL);
+    EXPECT_EQ(call(ANYCALL_NR_fcntl, directory.get(), F_GETOWN_EX, pages), 0);
+    EXPECT_EQ(call(ANYCALL_NR_fcntl, directory.get(), F_GETOWN), -EINVAL);
+    EXPECT_EQ(call(ANYCALL_NR_fcntl, directory.get(), F_GETOWN | 1ULL << 32), -EINVAL);
+}
+
+TEST_F(SingleCall, CopiesWorkUnderSeccomp) {
+    const auto copy_inside = [&] {
+        for (const int number : {SYS_process_vm_readv, SYS_process_vm_writev, SYS_pipe2}) {
+            deny_system_call(number, EPERM);
+        }
+        __u64 calls = 0;
+        request_call(window, ANYCALL_NR_copy_from_caller, window.bytes, &"text", 5);
+        single_call_program.run(&window, &calls);
+        request_call(window, ANYCALL_NR_copy_to_caller, &"text", window.bytes, 5);
+        single_call_program.run(&window, &calls);
+        _exit(strcmp(window.bytes, "text") == 0 && window.result == -EFAULT ? 0 : 1);
+    };
+    EXPECT_EXIT(copy_inside(), testing::ExitedWithCode(0), "");
 }
 
 class Attributes : public LibraryTest {

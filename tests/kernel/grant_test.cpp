@@ -27,7 +27,9 @@ class Grants : public KernelTest {
         const Outcome outcome = job.run({"each_call", 1});
         admin::CallSet refused;
         for (size_t call = 0; call < refused.size(); call++) refused[call] = (*job)[call] == -EPERM;
-        EXPECT_EQ(outcome, (Outcome{.kernel_calls = refused.size() - refused.count()}));
+        admin::CallSet counted = ~refused;
+        counted.reset(ANYCALL_NR_copy_from_caller).reset(ANYCALL_NR_copy_to_caller);
+        EXPECT_EQ(outcome, (Outcome{.kernel_calls = counted.count()}));
         EXPECT_EQ(stats_of("each_call").refusals - before, refused.count());
         return refused;
     }
@@ -52,9 +54,10 @@ TEST_F(Grants, WithoutLeaveToWriteOnlyTheReadingCallsAreLeft) {
     grant.flags = 0;
     const admin::CallSet refused = refused_under(verify_test_program("each_call"), grant);
     EXPECT_EQ(refused, ~admin::calls_that(ANYCALL_READS));
-    for (const char* writer : {"copy_file_range", "fchmod", "fchmodat2", "fchown", "fchownat",
-                               "fsetxattr", "ftruncate", "linkat", "mkdirat", "mknodat", "openat2",
-                               "pwrite64", "sendfile64", "symlinkat", "unlinkat", "utimensat"}) {
+    for (const char* writer :
+         {"copy_file_range", "fchmod", "fchmodat2", "fchown", "fchownat", "fsetxattr", "ftruncate",
+          "linkat", "mkdirat", "mknodat", "openat2", "pwrite64", "sendfile64", "symlinkat",
+          "unlinkat", "utimensat", "fcntl", "fdatasync", "writev"}) {
         EXPECT_TRUE(refused[admin::call_named(writer).value()]) << writer;
     }
 }

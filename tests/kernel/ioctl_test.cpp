@@ -150,6 +150,11 @@ TEST_F(Ioctl, BadRuns) {
     anycall_run_args args = {.id = program_id("getpid", getpid_program.hash), .window = job.id};
     args.reserved = 1;
     EXPECT_EQ(control(own, ANYCALL_RUN, &args), EINVAL);
+    args.reserved = 0;
+    for (const uint64_t unknown : {2ULL, 1ULL << 32}) {
+        args.flags = unknown;
+        EXPECT_EQ(control(own, ANYCALL_RUN, &args), EINVAL);
+    }
 
     EXPECT_EQ(job.run(getpid_program), Outcome{});
     EXPECT_EQ(control(own, ANYCALL_UNPIN, &job.id), 0);

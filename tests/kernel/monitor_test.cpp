@@ -102,6 +102,24 @@ TEST_F(Monitor, TraceShowsAWalk) {
                       HasSubstr(R"("link", "target", 4095))")));
 }
 
+TEST_F(Monitor, TraceShowsCopiesAndWaits) {
+    const std::string lines =
+        trace({"env", "ANYCALL_TEST_MODES=anycall", ANYCALL_BUILD_DIR "/tests/programs_test",
+               "--gtest_filter=Calls.BytesPass*"})
+            .err;
+    for (const char* line : {R"(copy_from_caller\(0x[0-9a-f]+, 0x[0-9a-f]+, 10\) += 0)",
+                             R"(copy_to_caller\(0x[0-9a-f]+, 0x[0-9a-f]+, 10\) += 0)",
+                             R"(ppoll\(0x[0-9a-f]+, 1, NULL, NULL, 0\) += 1)",
+                             R"(epoll_pwait\([0-9]+, 0x[0-9a-f]+, 2, -1, NULL\) += 2)",
+                             R"(newfstatat\([0-9]+, "file", 0x[0-9a-f]+, 0\) += 0)",
+                             R"(faccessat\([0-9]+, "file", 5\) += -1 EACCES)"}) {
+        EXPECT_THAT(lines, testing::ContainsRegex(line));
+    }
+    for (size_t call = ANYCALL_NR_copy_from_caller; call <= ANYCALL_NR_getpeername; call++) {
+        EXPECT_THAT(lines, HasSubstr(admin::signatures[call].name + std::string("(")));
+    }
+}
+
 TEST_F(Monitor, TraceSaysWhyItCannotStart) {
     EXPECT_EQ(trace({"./absent"}),
               (Result{127, "", "anycall: cannot run './absent': No such file or directory\n"}));

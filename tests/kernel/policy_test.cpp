@@ -102,6 +102,45 @@ TEST_F(PolicyCheck, EachMistakeHasItsLineAndCause) {
     }
 }
 
+class ObjectCheck : public PolicyCheck {
+  protected:
+    Result check_object(const std::string& content, const std::string& policy = "") const {
+        dir.file("p", policy);
+        dir.file("o", content);
+        return run(
+            {.argv = {tool("anycall"), "policy", "check", "p", "o"}, .directory = dir.path()});
+    }
+
+    const std::string reader = read_file(ANYCALL_BUILD_DIR "/tests/kernel/reader.bpf.o");
+    const std::string relay = read_file(ANYCALL_BUILD_DIR "/tests/kernel/relay.bpf.o");
+};
+
+TEST_F(ObjectCheck, AFileMayHoldSeveralObjects) {
+    const Result both = {0, check_object(reader).out + check_object(relay).out};
+    EXPECT_THAT(both.out, testing::MatchesRegex("reader: [^\n]*\nrelay: [^\n]*\n"));
+    EXPECT_EQ(check_object(reader + relay), both);
+    EXPECT_EQ(check_object(reader + std::string(16, 0) + relay + std::string(3, 0)), both);
+}
+
+TEST_F(ObjectCheck, ADamagedPartIsNamed) {
+    for (const std::string& rest : {std::string("junk"), relay.substr(0, relay.size() / 2)}) {
+        EXPECT_THAT(check_object(reader + rest).err,
+                    HasSubstr("cannot load object 2 of 'o': it is not an eBPF object"));
+    }
+    EXPECT_THAT(check_object(reader + '\0' + relay).err,
+                HasSubstr("offset " + std::to_string(reader.size() + 1) + " belong to no eBPF"));
+}
+
+TEST_F(ObjectCheck, APolicyCanWithholdTheCopies) {
+    const std::string calls =
+        "[default]\ncalls = ['close', 'epoll_create1', 'epoll_ctl', 'epoll_pwait', 'faccessat', "
+        "'fcntl', 'fdatasync', 'getpeername', 'getsockname', 'newfstatat', 'ppoll', 'pwrite64', "
+        "'readv', 'writev', 'copy_from_caller'";
+    EXPECT_THAT(check_object(relay, calls + "]").err,
+                HasSubstr("refers to 'copy_to_caller', which 'calls' does not allow"));
+    EXPECT_EQ(check_object(relay, calls + ", 'copy_to_caller']"), check_object(relay));
+}
+
 TEST_F(PolicyCheck, AFileThatCannotBeReadIsAnError) {
     EXPECT_EQ(
         run({.argv = {tool("anycall"), "policy", "check", "absent"}, .directory = dir.path()}),

@@ -2,8 +2,10 @@
 // pins and files that it still holds at the end.
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -19,6 +21,7 @@
 #include "bpf/unpack.h"
 #include "bpf/walk.h"
 #include "common/run/mode.h"
+#include "tests/kernel/single_call.h"
 #include "tests/kernel/stress.h"
 
 namespace ac::test {
@@ -135,6 +138,53 @@ bool junk_in_requests(Random& random) {
         EXPECT_EQ(std::filesystem::file_size("/a"), strlen("content"));
     }
     return ran;
+}
+
+// The copies, the waits and the other calls of single_call, with a timer to end each wait.
+bool junk_in_calls(Random& random) {
+    const Pinned<single_call_window> job;
+    register_test_program("single_call");
+    if (chroot(".") != 0) _exit(126);
+    become_some_user(random.below(3));
+    const Window heap(page);
+    int ends[2];
+    EXPECT_EQ(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    const std::array fds = {ends[0], ends[1], open("a", O_RDWR), epoll_create1(0), job.device.fd()};
+    set_limit(RLIMIT_FSIZE, 1 << 20);
+    for (const int ignored : {SIGIO, SIGPIPE, SIGXFSZ}) signal(ignored, SIG_IGN);
+    interrupt_every(5'000);
+
+    const auto own = reinterpret_cast<uintptr_t>(heap.data());
+    const auto inside = reinterpret_cast<uintptr_t>(job->bytes);
+    const std::array<uint64_t, 8> addresses = {0,   0,        inside,         inside,
+                                               own, own + 16, own + page - 4, ~0ULL << 31};
+    constexpr size_t calls = ANYCALL_NR_getpeername + 1 - ANYCALL_NR_copy_from_caller;
+    for (size_t round = 0; round < 20 * calls; round++) {
+        fill_with_junk(random, heap);
+        *static_cast<iovec*>(heap.data()) = {job->bytes, random.below(100)};
+        job->call = ANYCALL_NR_copy_from_caller + round % calls;
+        const auto& kinds = admin::signatures[job->call].arguments;
+        for (size_t at = 0; at < ANYCALL_MAX_ARGUMENTS; at++) {
+            const bool is_address = kinds[at] == ANYCALL_A_ADDRESS || kinds[at] == ANYCALL_A_TEXT;
+            const bool is_fd = at == 0 || (at == 2 && job->call == ANYCALL_NR_epoll_ctl);
+            job->arguments[at] = is_address ? random.pick(addresses)
+                                 : is_fd    ? random.pick(fds)
+                                            : junk_word(random);
+        }
+        // An owner could be another player, who would get signals.
+        if (job->call == ANYCALL_NR_fcntl &&
+            (job->arguments[1] == F_SETOWN || job->arguments[1] == F_SETOWN_EX)) {
+            continue;
+        }
+        ac_counts counts{};
+        ac_obstacle obstacle{};
+        const int status = ac_device_run_interruptibly(job.device.fd(), &single_call_program,
+                                                       job.id, &counts, &obstacle);
+        if (status < 0) return false;
+        EXPECT_EQ(status, job->result == -EINTR ? AC_INTERRUPTED : AC_DONE);
+        EXPECT_GT(job->result, -512) << "a code that is the kernel's own";
+    }
+    return true;
 }
 
 // Each starts as a good argument. An ordinary user's can change nothing but its own windows.
@@ -281,6 +331,7 @@ std::vector<Act> unruly_acts() {
     using Job = const Pinned<magic_window>&;
     return {
         alone("junk in requests", junk_in_requests),
+        alone("junk in calls", junk_in_calls),
         alone("junk in ioctls", junk_in_ioctls),
         alone("signals in a run", signals_in_a_run),
         upsetting("munmap in a run", [](Job job) { munmap(job.window.data(), job.window.size()); }),

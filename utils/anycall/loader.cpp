@@ -57,7 +57,10 @@ CallSet calls_referred_to(Elf* elf, Elf_Scn* table, const GElf_Shdr& header) {
         const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
         if (symbol.st_shndx != SHN_UNDEF || name == nullptr) continue;
         if (!std::string_view(name).starts_with(prefix)) {
-            throw Error("it refers to " + quote_name(name) + ", which is not the module's");
+            throw Error("it refers to " + quote_name(name) +
+                        ", which is not the module's\n"
+                        "  hint: a program has no libc and no other file; define it in the source, "
+                        "or use anycall-cc, which has the common mem* and str* functions");
         }
         std::string_view rest = name + prefix.size();
         for (const std::string_view form : {"fused_", "regular_"}) {
@@ -93,9 +96,13 @@ std::string declaration_for(const CallSet& calls) {
     return fmt::format("AC_{}_WITH({})", writes ? "WRITES" : "READS", names);
 }
 
-void read_needs(std::string bytes, Needs& needs) {
+// Returns whether it has a declaration. What is no eBPF object has nothing.
+bool read_sections(std::string bytes, Needs& needs) {
+    elf_version(EV_CURRENT);
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(bytes.data(), bytes.size()),
                                                        elf_end);
+    GElf_Ehdr file{};
+    if (gelf_getehdr(elf.get(), &file) == nullptr || file.e_machine != EM_BPF) return false;
     size_t names = 0;
     elf_getshdrstrndx(elf.get(), &names);
     bool declares = false;
@@ -110,6 +117,10 @@ void read_needs(std::string bytes, Needs& needs) {
             declares = true;
         }
     }
+    return declares;
+}
+
+void check_declaration(bool declares, const Needs& needs) {
     if (!declares) {
         throw Error("it declares no calls; add " + declaration_for(needs.referred) +
                     " to its source, before AC_PROGRAM");
@@ -144,32 +155,35 @@ Object open_object(std::string_view bytes) {
     return object;
 }
 
-Needs needs_of(const Object& object, std::string_view bytes) {
+std::pair<Object, Needs> open_with_needs(std::string_view bytes) {
+    // First, because libbpf takes an object with an unresolved name for a damaged one.
+    Needs needs{};
+    const bool declares = read_sections(std::string(bytes), needs);
+    Object object = open_object(bytes);
     bpf_program* program = bpf_object__next_program(object.get(), nullptr);
     if (program == nullptr || bpf_object__next_program(object.get(), program) != nullptr) {
         throw Error("an object must hold exactly one program");
     }
-    Needs needs = {.id = id_of(bpf_program__name(program))};
+    needs.id = id_of(bpf_program__name(program));
     if (bpf_program__type(program) != BPF_PROG_TYPE_SYSCALL) {
         throw Error("its program is not of the type syscall");
     }
-    read_needs(std::string(bytes), needs);
-    return needs;
+    check_declaration(declares, needs);
+    return {std::move(object), needs};
 }
 
 bool has_verifier_log() { return library_log.find("PROG LOAD LOG") != std::string::npos; }
 
 Verified verify_object(std::string_view bytes) {
-    const Object object = open_object(bytes);
-    const anycall_program_id id = needs_of(object, bytes).id;
+    const auto [object, needs] = open_with_needs(bytes);
     if (const int result = bpf_object__load(object.get()); result != 0) {
-        throw Error((has_verifier_log() ? "the verifier rejected it" + rejected_line(library_log)
-                                        : with_cause("libbpf failed", -result)) +
-                    tail_of(library_log));
+        throw Error(has_verifier_log()
+                        ? explain_rejection(library_log)
+                        : with_cause("libbpf failed", -result) + tail_of(library_log));
     }
     const bpf_program* program = bpf_object__next_program(object.get(), nullptr);
     check_calls(program);
-    return {id, UniqueFd(fcntl(bpf_program__fd(program), F_DUPFD_CLOEXEC, 0))};
+    return {needs.id, UniqueFd(fcntl(bpf_program__fd(program), F_DUPFD_CLOEXEC, 0))};
 }
 
 auto blaming(std::string_view origin, const auto& work) {
@@ -229,7 +243,7 @@ std::vector<std::string_view> split_objects(std::string_view file, std::string_v
 }
 
 Needs inspect(std::string_view object, std::string_view origin) {
-    return blaming(origin, [&] { return needs_of(open_object(object), object); });
+    return blaming(origin, [&] { return open_with_needs(object).second; });
 }
 
 Verified verify(std::string_view object, std::string_view origin) {

@@ -6,9 +6,9 @@
 
 namespace ac::admin {
 
-// " at FILE:LINE: SOURCE", for the last line that the verifier reached outside the kit's headers.
-// Empty if the log names none, as for an object built without -g.
-std::string rejected_line(std::string_view log);
+// The verifier's reason, the last source line that it reached outside the kit's headers, a hint,
+// and then the end of the log. The log names no line for an object built without -g.
+std::string explain_rejection(std::string_view log);
 
 // A newline and the end of the log, from a little before the reason. Empty if the log is.
 std::string tail_of(std::string_view log);

@@ -2,6 +2,7 @@
 // Gives each pointer of each of the kit's calls a place outside the window, and keeps the results.
 #include "bpf/anycall.h"
 
+#include "bpf/calls_poll.h"
 #include "bpf/calls_socket.h"
 #include "bpf/calls_write.h"
 #include "tests/kernel/programs/strays.h"
@@ -37,6 +38,8 @@ AC_INLINE __s32* try_texts(struct ac_run* run, void* good, const char* bad, __s3
     KEEP(ac_lchownat(run, NO_FD, bad, 0, 0));
     KEEP(ac_lchmodat(run, NO_FD, bad, 0));
     KEEP(ac_lutimensat(run, NO_FD, bad, good));
+    KEEP(ac_fstatat(run, NO_FD, bad, good, 0));
+    KEEP(ac_faccessat(run, NO_FD, bad, F_OK));
     return result;
 }
 
@@ -68,12 +71,30 @@ AC_INLINE __s32* try_buffers(struct ac_run* run, void* good, void* bad, __u32* s
     KEEP(ac_sendmsg(run, NO_FD, bad, 0));
     ac_set_message(run, bad, good, *size, NULL, 0);
     KEEP(ac_recvmsg(run, NO_FD, bad, 0));
+    KEEP(ac_pwrite(run, NO_FD, bad, *size, 0));
+    KEEP(ac_fsetxattr(run, NO_FD, good, bad, *size));
+    KEEP(ac_fstatat(run, NO_FD, good, bad, 0));
+    ac_set_iovec(run, bad, good, *size);
+    KEEP(ac_readv(run, NO_FD, bad, 1));
+    KEEP(ac_writev(run, NO_FD, bad, 1));
+    KEEP(ac_copy_from_caller(run, bad, run->address, *size));
+    KEEP(ac_copy_to_caller(run, ac_address(run, good), bad, *size));
+    KEEP(ac_getsockname(run, NO_FD, bad, size));
+    KEEP(ac_getpeername(run, NO_FD, bad, size));
+    KEEP(ac_epoll_ctl(run, NO_FD, EPOLL_CTL_ADD, NO_FD, bad));
+    KEEP(ac_epoll_wait(run, NO_FD, bad, 1, 0));
+    KEEP(ac_ppoll(run, bad, 1, good));
+    KEEP(ac_ppoll(run, bad ? good : bad, 1, bad));
     // A null peer is no mistake, but then its size is.
     KEEP(bad ? ac_accept(run, NO_FD, bad, size, 0) : ac_accept(run, NO_FD, good, bad, 0));
     return result;
 }
 
 AC_INLINE void try_messages(struct ac_run* run, struct strays_window* w, void* bad, __s32* result) {
+    struct ac_iovec* iovec = (struct ac_iovec*)w->room;
+    ac_set_iovec(run, iovec, bad, w->size);
+    KEEP(ac_writev(run, w->socket, iovec, 1));
+    KEEP(ac_readv(run, w->socket, iovec, 1));
     struct ac_message* message = (struct ac_message*)w->room;
     ac_set_message(run, message, bad, w->size, NULL, 0);
     KEEP(ac_sendmsg(run, w->socket, message, 0));
@@ -115,5 +136,7 @@ AC_INLINE int step(struct ac_run* run, struct strays_window* w) {
 AC_WRITES_WITH(accept4, bind, connect, copy_file_range, fchmodat2, fchownat, fsetxattr, getdents64,
                getsockopt, getxattrat, linkat, listxattrat, mkdirat, mknodat, openat, openat2,
                pread64, read, readlinkat, recvfrom, recvmsg, renameat2, sendfile64, sendmsg, sendto,
-               setsockopt, statx, symlinkat, unlinkat, utimensat, write)
+               setsockopt, statx, symlinkat, unlinkat, utimensat, write, copy_from_caller,
+               copy_to_caller, epoll_ctl, epoll_pwait, faccessat, getpeername, getsockname,
+               newfstatat, ppoll, pwrite64, readv, writev)
 AC_PROGRAM(strays, struct strays_window, step)

@@ -4,7 +4,7 @@
 #include "bpf/program.h"
 
 enum stray { STRAY_STACK, STRAY_GLOBAL, STRAY_HEAP, STRAY_NULL, STRAY_BEFORE, STRAY_AFTER };
-enum { STRAY_KINDS = 6, STRAY_CALLS = 49, OVERRUN_CALLS = 27, STRAY_MESSAGES = 4 };
+enum { STRAY_KINDS = 6, STRAY_CALLS = 64, OVERRUN_CALLS = 40, STRAY_MESSAGES = 6 };
 
 struct strays_window {
     __u64 heap;    // an address in the caller's memory
