@@ -102,7 +102,7 @@ static const __u64 ac_writing_calls = 0
 #define AC_EMBED(start, end)                                                      \
     __asm__(".pushsection .anycall_objects, \"a\"\n" AC_LABEL(                    \
         start) ".incbin \"" AC_BYTECODE_FILE "\"\n" AC_LABEL(end) ".popsection"); \
-    extern const char start[], end[];
+    extern const char(start)[], (end)[];
 #define AC_EMBEDDED(start, end) .bytecode = (start), .bytecode_end = (end)
 #else
 #define AC_EMBED(start, end)

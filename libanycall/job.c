@@ -144,6 +144,8 @@ static struct ac_job* load(char* object, size_t object_size, size_t window_size,
         return NULL;
     }
     job->object = object;
+    static const struct ac_grant no_calls;
+    if (!grant) grant = &no_calls;
     job->machine = ac_machine_create((struct ac_span){object, object_size}, job->window,
                                      window_size, grant, &job->obstacle);
     return job->machine ? job : close_with_reason(job, obstacle);

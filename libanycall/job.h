@@ -28,8 +28,8 @@ struct ac_job;
 struct ac_job* ac_job_open(const struct ac_program* program, enum ac_mode mode,
                            struct ac_obstacle* obstacle);
 
-// What an application lets an object do, of all that it declares. Zeroed, it allows no call.
-// Either of copy_from_caller and copy_to_caller gives the object all of the process's memory.
+// What an application lets an object do, of all that it declares. Zeroed or null, it allows no
+// call. Either of copy_from_caller and copy_to_caller gives the object all of the process's memory.
 struct ac_grant {
     const char* calls;  // names from kernel/calls.h, as "openat, read, close"
     bool writes;        // without it, no call that writes, and opens only for reading

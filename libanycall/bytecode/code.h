@@ -33,13 +33,15 @@ enum ac_kfunc {
     AC_KFUNC_BYTES,
     AC_KFUNC_UNMAP,
     AC_KFUNC_SHOULD_STOP,
+    AC_KFUNC_FUSED_OPENAT,
     AC_KFUNC_REGULAR_OPENAT,
     AC_KFUNC_COUNT,
 };
 
 // The kernel call that a kfunc makes, or -1.
 static inline int ac_call_of(int kfunc) {
-    if (kfunc == AC_KFUNC_REGULAR_OPENAT) return ANYCALL_NR_openat;
+    if (kfunc == AC_KFUNC_FUSED_OPENAT || kfunc == AC_KFUNC_REGULAR_OPENAT)
+        return ANYCALL_NR_openat;
     return kfunc < ANYCALL_CALL_COUNT ? kfunc : -1;
 }
 

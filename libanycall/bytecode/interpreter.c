@@ -153,6 +153,7 @@ static __u64 in_byte_order(__u64 value, __s32 bits, bool big_endian) {
     ACCESS(BPF_STX | BPF_MEM | (width), DST, size, true, memcpy(place, &SRC, size)) \
     ACCESS(BPF_ST | BPF_MEM | (width), DST, size, true, memcpy(place, &(__s64){at->imm}, size))
 
+// NOLINTNEXTLINE(readability-function-size): the macros make a case for each opcode
 bool ac_interpret(struct ac_machine* machine, __u32 start, unsigned depth,
                   const __u64 arguments[ANYCALL_MAX_ARGUMENTS], __u64* result) {
     __u64 registers[MAX_BPF_REG] = {0};

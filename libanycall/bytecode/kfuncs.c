@@ -36,7 +36,7 @@ long ac_call_with_host_addresses(struct ac_machine* machine, int kfunc,
                                  const long arguments[ANYCALL_MAX_ARGUMENTS]) {
     const long* a = arguments;
     if (kfunc != AC_KFUNC_REGULAR_OPENAT) {
-        return ac_call_host(&machine->host, kfunc, a[0], a[1], a[2], a[3], a[4]);
+        return ac_call_host(&machine->host, ac_call_of(kfunc), a[0], a[1], a[2], a[3], a[4]);
     }
     return ac_native_regular_openat((int)a[0], (const char*)a[1], (int)a[2], a[3] != 0,
                                     &machine->host.calls);
@@ -50,6 +50,7 @@ static bool make_call(struct ac_machine* machine, int kfunc, const __u64* regist
     for (int index = 0; index < ANYCALL_MAX_ARGUMENTS; index++) {
         arguments[index] = argument_from(registers[index], shape->arguments[index]);
     }
+    if (kfunc == AC_KFUNC_FUSED_OPENAT) arguments[3] = 0;  // it takes no mode
     if (!(machine->rights.granted >> call & 1)) {
         return AC_VIOLATION(machine, "grant the call if the program should have it",
                             "it calls %s, which it was not granted", shape->name);

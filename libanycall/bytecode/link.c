@@ -28,7 +28,7 @@ static int kfunc_named(const char* name) {
                   {"unmap", AC_KFUNC_UNMAP},
                   {"should_stop", AC_KFUNC_SHOULD_STOP},
                   {"regular_openat", AC_KFUNC_REGULAR_OPENAT},
-                  {"fused_openat", ANYCALL_NR_openat},
+                  {"fused_openat", AC_KFUNC_FUSED_OPENAT},
                   {"fused_statx", ANYCALL_NR_statx}};
     static const char prefix[] = "anycall_";
     if (strncmp(name, prefix, sizeof prefix - 1) != 0) return -1;

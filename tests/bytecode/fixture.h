@@ -51,6 +51,6 @@ inline bpf_insn instruction(int code, int dst = 0, int src = 0, int offset = 0, 
     return one;
 }
 
-inline const bpf_insn exit_instruction = instruction(BPF_JMP | BPF_EXIT);
+constexpr bpf_insn exit_instruction = {.code = BPF_JMP | BPF_EXIT};
 
 }  // namespace ac::test

@@ -1,5 +1,6 @@
 // What a running extension cannot do, and how that is reported.
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include "tests/bytecode/fixture.h"
 #include "tests/bytecode/programs/unruly.h"
@@ -75,6 +76,15 @@ TEST_F(Unruly, WritesOnlyIfGranted) {
     EXPECT_EQ(act(UNRULY_OPEN, O_WRONLY | O_TRUNC, {"openat", true}, dir / "file"), "");
     EXPECT_EQ(close(static_cast<int>(window.result)), 0);
     EXPECT_EQ(read_file(dir / "file"), "");
+}
+
+TEST_F(Unruly, AFusedOpenHasNoMode) {
+    const TempDir dir;
+    ASSERT_EQ(act(UNRULY_FUSED_OPEN, 0, {"openat", true}, dir / "new"), "");
+    struct stat status{};
+    EXPECT_EQ(fstat(static_cast<int>(window.result), &status), 0);
+    EXPECT_EQ(status.st_mode, S_IFREG);
+    close(static_cast<int>(window.result));
 }
 
 TEST_F(Unruly, LearnsNoAddressOfTheHost) {

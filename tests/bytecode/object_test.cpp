@@ -162,15 +162,16 @@ TEST(Loading, SaysWhatIsWrongWithAFile) {
     dir.fifo("fifo");
     dir.file("empty", "");
     dir.file("two", compiled("bytecode/unruly") + compiled("bytecode/arithmetic"));
+    dir.file("stray", object_of({instruction(0xff)}));
     dir.hole("huge", 1ULL << 30);
     for (const auto& [name, reason] : {std::pair{"absent", "No such file"},
                                        {"fifo", "not a regular file"},
                                        {"empty", "not an eBPF object"},
                                        {"two", "several objects"},
+                                       {"stray", "instruction 0 of syscall"},
                                        {"huge", "larger than 64 MiB"}}) {
-        const ac_grant grant{};
         ac_obstacle obstacle{};
-        EXPECT_EQ(ac_job_load_file((dir / name).c_str(), 8, &grant, &obstacle), nullptr);
+        EXPECT_EQ(ac_job_load_file((dir / name).c_str(), 8, nullptr, &obstacle), nullptr);
         EXPECT_THAT(obstacle.cause, HasSubstr(reason));
     }
 }

@@ -9,7 +9,7 @@
         const type a = (type)window->a, b = (type)window->b;                     \
         const signed_type sa = (signed_type)a, sb = (signed_type)b;              \
         const unsigned shift = b % (8 * sizeof a);                               \
-        type* to = results;                                                      \
+        __auto_type to = results;                                                \
         *to++ = a + b, *to++ = a - b, *to++ = a * b, *to++ = -a;                 \
         *to++ = a / (b | 1), *to++ = a % (b | 1), *to++ = a / 1000;              \
         *to++ = a | b, *to++ = a & b, *to++ = a ^ b, *to++ = a & (type) - 16;    \

@@ -33,6 +33,12 @@ AC_INLINE int step(struct ac_run* run, struct unruly_window* window) {
         case UNRULY_OPEN:
             window->result = ac_openat(run, AT_FDCWD, window->path, (int)number, 0600);  // open
             break;
+        case UNRULY_FUSED_OPEN: {
+            // With a mode in the register that this kfunc does not take.
+            long (*const open_with_mode)(int, __u64, int, int) = (void*)anycall_fused_openat;
+            window->result = open_with_mode(AT_FDCWD, ac_address(run, window->path), O_CREAT, 0700);
+            break;
+        }
         default:
             window->addresses[0] = (__u64)window;
             window->addresses[1] = run->address;

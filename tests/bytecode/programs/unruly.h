@@ -13,6 +13,7 @@ enum unruly_act {
     UNRULY_RECURSE,
     UNRULY_CALL,
     UNRULY_OPEN,
+    UNRULY_FUSED_OPEN,
     UNRULY_SHOW_ADDRESSES,
 };
 
