@@ -48,9 +48,9 @@ for command in anycall cpx du-ac findx lsx magicgrep rmx tarx; do
   expect --version in_fish "$command --versi"
   expect "$command --version " in_zsh "$command --versi"
 done
-expect burst in_bash du-ac --mode = b
+expect 'burst bytecode' in_bash du-ac --mode = b
 expect --mode=burst in_fish 'du-ac --mode=bu'
-expect 'du-ac --mode=burst ' in_zsh 'du-ac --mode=b'
+expect 'du-ac --mode=burst ' in_zsh 'du-ac --mode=bu'
 expect 'status stats' in_bash anycall st
 expect advise in_fish 'anycall ad'
 expect 'anycall advise ' in_zsh 'anycall ad'
