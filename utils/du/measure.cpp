@@ -5,11 +5,7 @@
 
 #include <unistd.h>
 
-#include "common/format/quote.h"
-#include "common/fs/inode_set.h"
-#include "common/fs/path.h"
-#include "common/fs/walk.h"
-#include "utils/du/mount_points.h"
+#include "utils/du/counting.h"
 #include "utils/du/operands.h"
 #include "utils/du/progress.h"
 #include "utils/du/report.h"
@@ -20,33 +16,12 @@ namespace {
 using fs::Entry;
 using fs::Visit;
 
-constexpr uint64_t block_bytes = 512;
 // How long a line may wait in the buffer while the walk goes on.
 constexpr std::chrono::milliseconds max_delay{50};
 
-// Whether a file with a single link can be met twice.
-bool anything_can_repeat(const Settings& settings) {
-    return settings.files_from || settings.operands.size() > 1 || settings.follow == Follow::always;
-}
-
-fs::Excluder exclusions_in(const fs::Directory& directory, const fs::GlobSet& excluded) {
-    std::string path = directory.path();
-    const size_t length = path.size();
-    return [&excluded, length, path = std::move(path)](std::string_view name, unsigned) mutable {
-        path.resize(length);
-        fs::append_component(path, name);
-        return excluded.matches(path);
-    };
-}
-
 fs::WalkOptions walk_options_for(const Settings& settings) {
-    fs::WalkOptions options = {.follow = settings.follow};
+    fs::WalkOptions options = counting_walk_options(settings);
     options.fields |= settings.time.value_or(0);
-    if (!settings.excluded.empty()) {
-        options.excluder_for = [&](const fs::DirRef& directory, int) {
-            return exclusions_in(*directory, settings.excluded);
-        };
-    }
     // A file that is not shown, and that cannot be met twice, need only be added up.
     if (settings.all && settings.max_depth > 0) return options;
     if (settings.count_links) {
@@ -91,7 +66,7 @@ class Measurement {
 
     void meet(const Visit& visit) {
         const Entry& entry = *visit.entry;
-        if (!admit(visit)) return walk_.prune();
+        if (counter_.admit(visit) != Verdict::counts) return walk_.prune();
         const Usage usage = usage_of(entry);
         total_ += usage;
         if (S_ISDIR(entry.mode)) {
@@ -103,45 +78,11 @@ class Measurement {
         if (total_.inodes % 1024 == 0) keep_user_posted(visit);
     }
 
-    // Returns whether it counts, and then remembers its inode. Complains of what cannot.
-    bool admit(const Visit& visit) {
-        const Entry& entry = *visit.entry;
-        if (entry.error != 0) {
-            const std::string what = "cannot access " + quote_name(visit.path);
-            const bool dangling = (entry.flags & WALK_BROKEN_LINK) != 0 && entry.error == ENOENT;
-            complain(dangling ? what : with_cause(what, entry.error));
-            return false;
-        }
-        if (settings_.one_file_system && entry.dev != visit.operand_dev) return false;
-
-        const bool can_repeat = anything_can_repeat_ || (entry.nlink > 1 && !S_ISDIR(entry.mode));
-        if (can_repeat && !settings_.count_links && !counted_.insert(entry.dev, entry.ino)) {
-            return false;
-        }
-        if (is_corrupt_cycle(visit)) complain(fs::cycle_warning(visit.path));
-        return visit.cycle == fs::Cycle::none;
-    }
-
-    // Only statx, from Linux 5.8, tells the walk of a bind mount, so ask the mount table too.
-    bool is_corrupt_cycle(const Visit& visit) {
-        if (visit.cycle != fs::Cycle::in_file_system || settings_.follow == Follow::always) {
-            return false;
-        }
-        if (!mounts_) mounts_.emplace();
-        return !mounts_->any_on_path(visit.path, walk_.operand_length(), walk_.cycle_start());
-    }
-
     void leave(const Visit& visit) {
-        const fs::Contents& contents = visit.contents;
-        if (contents.error != 0) {
-            const std::string& path = visit.path;
-            complain(with_cause(contents.had_entries ? quote_if_needed(path)
-                                                     : "cannot read directory " + quote_name(path),
-                                contents.error));
-        }
+        counter_.leave(visit);
         Level level = levels_.back();
         levels_.pop_back();
-        const Usage summed = usage_of(contents.omitted);
+        const Usage summed = usage_of(visit.contents.omitted);
         total_ += summed;
         level.own += summed;
         level.below += level.own;
@@ -187,14 +128,12 @@ class Measurement {
     }
 
     const Settings& settings_;
-    const bool anything_can_repeat_ = anything_can_repeat(settings_);
     Operands operands_{settings_};
     Engine engine_{settings_.run, {&fs::walk_backends}};
     fs::Walk walk_{engine_, walk_options_for(settings_)};
+    Counter counter_{settings_, walk_, [this](std::string_view message) { complain(message); }};
 
     std::vector<Level> levels_;
-    fs::InodeSet counted_;
-    std::optional<MountPoints> mounts_;
     Usage total_ = {.latest = {0, 0}};  // GNU's grand total is never older than 1970
     bool ok_ = true;
 
