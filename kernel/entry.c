@@ -127,17 +127,28 @@ static __always_inline bool is_granted(const struct anycall_grant *grant,
 		anycall_grant_has_open_flags(grant, args[2]));
 }
 
+static noinline long refuse_call(const struct anycall_run *run)
+{
+	anycall_refuse(run->program, ANYCALL_REFUSED_CALL);
+	return -EPERM;
+}
+
 /*
  * A copy stands for a load or a store in code that cannot start again, so
  * neither the budget nor a new seccomp filter stops it. Its time counts like the
  * program's own, when the program next asks whether to stop.
  */
-static __always_inline long copy(struct anycall_run *run, bool to_caller, u64 to,
-				 u64 from, u64 size)
+static __always_inline long copy(struct anycall_run *run, enum anycall_call call,
+				 const u64 *args)
 {
-	void *place = anycall_window_place(run->window, to_caller ? from : to, size);
+	bool to_caller = call == ANYCALL_NR_copy_to_caller;
+	u64 to = args[0], from = args[1], size = args[2];
 	unsigned long left;
+	void *place;
 
+	if (unlikely(!is_granted(&run->program->grant, call, args)))
+		return refuse_call(run);
+	place = anycall_window_place(run->window, to_caller ? from : to, size);
 	/* A killed task's page faults fail too. */
 	if (!place || fatal_signal_pending(current))
 		return -EFAULT;
@@ -151,15 +162,9 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 {
 	long result;
 
-	if (!ANYCALL_IS_COPY(call))
-		run->interruption = 0;
-	if (unlikely(!is_granted(&run->program->grant, call, args))) {
-		anycall_refuse(run->program, ANYCALL_REFUSED_CALL);
-		return -EPERM;
-	}
-	if (ANYCALL_IS_COPY(call))
-		return copy(run, call == ANYCALL_NR_copy_to_caller, args[0],
-			    args[1], args[2]);
+	run->interruption = 0;
+	if (unlikely(!is_granted(&run->program->grant, call, args)))
+		return refuse_call(run);
 	/*
 	 * Another thread can put this one under seccomp in mid-run. From then
 	 * on, as after a kill or past its budget, the program may only close
@@ -204,7 +209,10 @@ static __always_inline long enter(enum anycall_call call, const u64 *args,
 
 	anycall_offer_cpu();
 	trace_anycall_call_enter(call, args);
-	result = perform(run, call, args, form);
+	if (ANYCALL_IS_COPY(call))
+		result = copy(run, call, args);
+	else
+		result = perform(run, call, args, form);
 	if (trace_anycall_call_exit_enabled())
 		anycall_trace_exit(call, args, result);
 	return result;

@@ -191,6 +191,17 @@ TEST_F(Restarts, ASpentBudgetIsNoInterruptionAndStopsNoCopy) {
     EXPECT_EQ(stats_of("single_call").kernel_calls, before);
 }
 
+TEST_F(Restarts, TimeSpentOnCopiesEndsARun) {
+    install_with_budget(1, 1);
+    const Job job;
+    job->is_endless = 1;
+    request_call(*job, ANYCALL_NR_copy_from_caller, job->bytes, &"text", 5);
+    const uint64_t before = stats_of("single_call").budget_stops;
+    EXPECT_EQ(run_once(job), AC_AGAIN);
+    EXPECT_EQ(job->result, 0);
+    EXPECT_EQ(stats_of("single_call").budget_stops - before, 1);
+}
+
 TEST_F(Restarts, AFilterInMidRunIsNoInterruption) {
     in_child([] {
         Waiter waiter(Wait::ppoll);

@@ -36,7 +36,7 @@ static long call_once(__u64 turn, void* context) {
 
 AC_INLINE int step(struct ac_run* run, struct single_call_window* window) {
     ac_loop((__u32)window->repeats + 1, call_once, run);
-    if (window->result != -EINTR) return AC_DONE;
+    if (window->result != -EINTR) return window->is_endless ? AC_NEXT : AC_DONE;
     if (window->afterwards == ANYCALL_NR_getpid) ac_getpid(run);
     if (window->afterwards == ANYCALL_NR_copy_to_caller) ac_copy_to_caller(run, 0, window, 1);
     return AC_AGAIN;
