@@ -18,6 +18,11 @@ inline void add_capped(uint64_t& sum, uint64_t more) {
     if (__builtin_add_overflow(sum, more, &sum)) sum = too_large;
 }
 
+inline uint64_t bytes_of_blocks(uint64_t blocks) {
+    constexpr uint64_t block_bytes = 512;
+    return blocks > too_large / block_bytes ? too_large : blocks * block_bytes;
+}
+
 inline uint64_t apparent_size(const walk_entry& entry) {
     if (!S_ISREG(entry.mode) && !S_ISLNK(entry.mode)) return 0;
     return std::max<int64_t>(static_cast<int64_t>(entry.size), 0);

@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "tests/lsx/fixture.h"
+#include "tests/support/tmpfs.h"
 
 namespace ac::test {
 namespace {
@@ -56,6 +57,33 @@ TEST_P(LsxOwnOptions, DirSizeShowsAndSortsByTotals) {
     const std::string by_du = run({.argv = {"du", "-s", "large"}, .directory = dir.path()}).out;
     EXPECT_EQ(call({"--dir-size", "-sd", "large"}).out,
               std::to_string(std::stoi(by_du)) + " large\n");
+}
+
+TEST_P(LsxOwnOptions, DirSizeOnDiskCountsNoHoles) {
+    dir.hole("sparse/image", 1 << 30);
+    dir.hole("hole", 1 << 20);
+    dir.file("full/data", std::string(1 << 16, 'x'));
+    EXPECT_EQ(call({"--dir-size=apparent", "-S"}).out, "sparse\nhole\nfull\n");
+    EXPECT_EQ(call({"--dir-size=disk", "-S"}).out, "full\nhole\nsparse\n");
+    EXPECT_THAT(call({"--dir-size=disk", "-go", "--time-style=+"}).out,
+                ContainsRegex(" 65536  full\n[^\n]* 0  hole\n[^\n]* 0  sparse\n"));
+    EXPECT_THAT(call({"--dir-size=disk", "--json", "hole"}).out, HasSubstr(R"("size":0,)"));
+    EXPECT_THAT(call({"--dir-size=true"}).err, HasSubstr("invalid argument 'true'"));
+}
+
+TEST_P(LsxOwnOptions, DirSizeCanStayOnOneFileSystem) {
+    REQUIRE_FUSE();
+    const Tmpfs beside(dir / "m"), below(dir / "d/m");
+    dir.file("m/f", std::string(500, 'x'));
+    dir.file("d/m/f", std::string(70, 'x'));
+    dir.file("d/f", "abc");
+    const Strings sizes = {"--dir-size", "-go", "--time-style=+"};
+    EXPECT_THAT(call(sizes).out, ContainsRegex(" 73  d\n[^\n]* 500  m\n"));
+    EXPECT_THAT(call(sizes + Strings{"--one-file-system"}).out,
+                ContainsRegex(" 3  d\n[^\n]* 0  m\n"));
+    EXPECT_THAT(call(sizes + Strings{"--one-file-system", "-d", "d", "m"}).out,
+                ContainsRegex(" 3  d\n[^\n]* 500  m\n"));
+    EXPECT_THAT(call({"--one-file-system"}).err, HasSubstr("--one-file-system needs --dir-size"));
 }
 
 TEST_P(LsxOwnOptions, DirSizeStopsAtTheLargestNumber) {

@@ -15,7 +15,7 @@ constexpr About about = {
     .summary = R"(List each FILE, or the current directory, exactly as GNU ls does.
 
   lsx -lR /usr
-  lsx -lhS --dir-size
+  lsx -lhS --dir-size=disk
   lsx --json | jq .name)",
     .details = R"(WHEN is always (the default), auto (on a terminal) or never.
 SIZE is a number, a unit or both: K, M, G... are powers of 1024, and KB, MB, GB... of 1000.
@@ -57,6 +57,7 @@ constexpr Choice<TimeKind> time_kinds[] = {
     {"birth", TimeKind::birth},
     {"creation", TimeKind::birth},
 };
+constexpr Choice<bool> size_kinds[] = {{"apparent", false}, {"disk", true}};
 constexpr Choice<Indicators> indicator_styles[] = {
     {"none", Indicators::none},
     {"slash", Indicators::slash},
@@ -89,14 +90,30 @@ class Parser {
         add_letters();
         add_run_options(options_, settings_.run);
         options_.flag("--json", "print each file as a JSON object, one a line", line_.json);
-        options_.flag("--dir-size", "show and sort a directory by the size of all that it holds",
-                      settings_.directory_sizes);
+        add_size_options();
         settings_.operands = options_.parse(arguments);
+        if (settings_.one_file_system && !settings_.directory_sizes) {
+            throw UsageError("--one-file-system needs --dir-size");
+        }
         apply_run_environment(settings_.run);
         return std::move(line_);
     }
 
   private:
+    void add_size_options() {
+        options_.optional_value(
+            "--dir-size", "WORD",
+            "show and sort a directory by the size of all that it holds: apparent (the default), "
+            "or disk, which also shows each file's space on disk",
+            [this](const ParsedOption& given) {
+                settings_.directory_sizes = true;
+                settings_.sizes_on_disk = given.value != nullptr && chosen(given, size_kinds);
+            });
+        options_.offer("apparent disk");
+        options_.flag("--one-file-system", "with --dir-size, count nothing on other file systems",
+                      settings_.one_file_system);
+    }
+
     template <typename Target, typename Value>
     void sets(std::string_view names, std::string_view help, Target& target, Value value) {
         options_.flag(names, help, [&target, value] { target = value; });

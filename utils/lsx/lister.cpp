@@ -79,7 +79,7 @@ Lister::Lister(const Settings& settings)
       printer_(settings),
       engine_(run_options(settings), {&fs::walk_backends}),
       walk_(engine_, walk_options()) {
-    if (settings.directory_sizes) sizes_.emplace(engine_, printer_);
+    if (settings.directory_sizes) sizes_.emplace(settings, engine_, printer_);
 }
 
 fs::WalkOptions Lister::walk_options() {
@@ -249,16 +249,12 @@ Listing Lister::arrange(std::span<const fs::BatchPtr> batches, const std::string
     std::vector<const File*> files;
     for (const fs::BatchPtr& batch : batches) append_pointers(files, *collected_of(*batch));
 
-    // An operand whose contents are listed shows no size of its own.
-    if (sizes_ && (!path.empty() || settings_.directories_as_files)) {
-        std::vector<File*> directories;
+    if (sizes_) {
+        std::vector<File*> to_size;
         for (const fs::BatchPtr& batch : batches) {
-            for (File& file : collected_of(*batch)->files) {
-                const bool outside = !path.empty() && file.name == "..";
-                if (S_ISDIR(file.mode) && file.has_status && !outside) directories.push_back(&file);
-            }
+            for (File& file : collected_of(*batch)->files) to_size.push_back(&file);
         }
-        sizes_->fill_in(directories, path);
+        sizes_->fill_in(to_size, path);
     }
     const unsigned threads = files.size() > Slices::min_items ? engine_.threads_within_quota() : 1;
     return {settings_, collation_, renderer_, std::move(files), threads};

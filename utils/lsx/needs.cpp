@@ -88,7 +88,7 @@ fs::WalkOptions walk_options_for(const Settings& settings) {
     const bool all = settings.is_detailed();
     if (all) mask |= STATX_UID | STATX_GID;
     if (all || paints_any(settings, {Paint::multiple_links})) mask |= STATX_NLINK;
-    if (all || settings.blocks) mask |= STATX_BLOCKS;
+    if (all || settings.blocks || settings.sizes_on_disk) mask |= STATX_BLOCKS;
     if (all || settings.order.key == SortKey::size) mask |= STATX_SIZE;
     if (all || settings.order.key == SortKey::time) mask |= field_of(settings.time);
 

@@ -48,6 +48,8 @@ struct Settings {
     bool author = false;
     bool numeric_ids = false;
     bool directory_sizes = false;
+    bool sizes_on_disk = false;  // this and the next only with directory_sizes
+    bool one_file_system = false;
     BlockSize block_unit;
     BlockSize size_unit = {.bytes = 1};
     TimeKind time = TimeKind::modification;
