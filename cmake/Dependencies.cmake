@@ -6,6 +6,16 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_library(URING_LIBRARY NAMES liburing.a uring REQUIRED)
 
+# For du-ac --browse. It is static in every build: loading it would slow each start of du-ac.
+find_library(NCURSES_LIBRARY NAMES libncursesw.a ncursesw)
+find_library(TINFO_LIBRARY NAMES libtinfow.a libtinfo.a tinfow tinfo)
+if(NCURSES_LIBRARY AND TINFO_LIBRARY)
+  set(ANYCALL_BROWSER ON)
+else()
+  set(ANYCALL_BROWSER OFF)
+  message(STATUS "No ncursesw: building du-ac without --browse")
+endif()
+
 # A distribution wants its security updates to reach the libraries that parse users' files.
 option(ANYCALL_SHARED_PARSERS "Link the decoders and the anycall command's libraries dynamically" OFF)
 if(NOT ANYCALL_SHARED_PARSERS)

@@ -39,7 +39,7 @@ class FdLease {
     FdLease& operator=(FdLease&& other) noexcept;
     ~FdLease();
 
-    // AT_FDCWD for the directory of the operands, and -1 if there is an error.
+    // WalkOptions::base_fd for the directory of the operands, and -1 if there is an error.
     int fd() const { return fd_; }
     int error() const { return error_; }
 
@@ -56,7 +56,7 @@ struct Attachment {
     virtual ~Attachment() = default;
 };
 
-// The operands lie in a directory without a parent, which stands for the current one.
+// The operands lie in a directory without a parent, which stands for the walk's base.
 class Directory : public std::enable_shared_from_this<Directory> {
   public:
     explicit Directory(DirCache& cache) : cache_(cache) {}

@@ -1,6 +1,7 @@
 // What a walk is asked for.
 #pragma once
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <climits>
@@ -38,6 +39,8 @@ enum class ReadAhead {
 using Excluder = std::function<bool(std::string_view name, unsigned type)>;
 
 struct WalkOptions {
+    // The directory that relative operands start from. It must outlive the walk.
+    int base_fd = AT_FDCWD;
     // The STATX_* fields that matter. A second time makes entries larger.
     uint32_t fields = STATX_BASIC_STATS & ~(STATX_ATIME | STATX_MTIME | STATX_CTIME);
     // A bit for each d_type that gets a status. Operands get one anyway, as does whatever may be a

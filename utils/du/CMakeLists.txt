@@ -8,6 +8,8 @@ add_library(du_core STATIC
   top_report.cpp)
 target_link_libraries(du_core PUBLIC du_tree glob walk)
 
+add_subdirectory(browse)
+
 add_executable(du-ac main.cpp)
-target_link_libraries(du-ac PRIVATE du_core)
+target_link_libraries(du-ac PRIVATE du_browse du_core)
 anycall_tool(du-ac)

@@ -15,7 +15,8 @@ constexpr About about = {
 
   du-ac -sh ~/src
   du-ac -xh -d1 / | sort -h
-  du-ac --top /var)",
+  du-ac --top /var
+  du-ac --browse -x /)",
     .details =
         R"(SIZE is a number with an optional unit: K, M, G... or KiB, MiB... for powers of 1024, and
 KB, MB... for powers of 1000. The default unit comes from DU_BLOCK_SIZE, BLOCK_SIZE or BLOCKSIZE;
@@ -63,6 +64,7 @@ class Parser {
         add_gnu_options();
         add_own_options();
         settings_.operands = options_.parse(arguments);
+        settle_browser();
         settle_depth();
         settle_format();
         settle_operands();
@@ -78,6 +80,7 @@ class Parser {
     void set_threshold(const ParsedOption& given);
     void set_time(const ParsedOption& given);
     void exclude_from(const ParsedOption& given);
+    void settle_browser();
     void settle_depth();
     void settle_format();
     void settle_operands();
@@ -151,6 +154,10 @@ void Parser::add_own_options() {
         [this](const ParsedOption& given) {
             settings_.top = given.value != nullptr ? number_in_range(given, 1, max_top) : 0;
         });
+    options_.flag("--browse", "explore one directory on the full screen, and delete from it",
+                  settings_.browse);
+    options_.flag("--read-only", "with --browse, allow no deleting and no shell",
+                  settings_.read_only);
     options_.flag("--json", "print a JSON object for each line", settings_.json);
     options_.flag("--progress", "keep a live count on stderr", settings_.progress);
     add_run_options(options_, settings_.run);
@@ -190,6 +197,33 @@ void Parser::exclude_from(const ParsedOption& given) {
     settings_.excluded.add_lines(lines);
 }
 
+void Parser::settle_browser() {
+    Settings& s = settings_;
+    if (s.read_only && !s.browse) throw UsageError("--read-only goes only with --browse");
+    if (!s.browse) return;
+    const std::pair<bool, std::string_view> conflicts[] = {
+        {summarize_, "--summarize"},
+        {max_depth_.has_value(), "--max-depth"},
+        {s.total, "--total"},
+        {s.threshold != 0, "--threshold"},
+        {s.separate_directories, "--separate-dirs"},
+        {s.time.has_value(), "--time"},
+        {s.line_end == '\0', "--null"},
+        {s.files_from.has_value(), "--files0-from"},
+        {s.top.has_value(), "--top"},
+        {s.json, "--json"},
+        {s.progress, "--progress"}};
+    for (const auto& [given, option] : conflicts) {
+        if (given) throw UsageError(std::string(option) + " does not go with --browse");
+    }
+    if (s.operands.size() > 1) {
+        throw UsageError("extra operand " + quote_value(s.operands[1]) +
+                         "\n--browse takes one directory");
+    }
+    if (s.follow == Follow::never) s.follow = Follow::operands;
+    if (!unit_) unit_ = BlockSize::human_readable();
+}
+
 void Parser::settle_depth() {
     if (summarize_ && settings_.all) throw UsageError("cannot both summarize and show all entries");
     if (summarize_ && max_depth_) {
@@ -210,7 +244,7 @@ void Parser::settle_format() {
     settings_.unit = unit_           ? *unit_
                      : settings_.top ? BlockSize::human_readable()
                                      : block_size_from_environment("DU_BLOCK_SIZE");
-    if (settings_.inodes) {
+    if (settings_.inodes && !settings_.browse) {
         if (settings_.apparent_size) {
             warn("warning: options --apparent-size and -b are ineffective with --inodes");
         }

@@ -41,6 +41,8 @@ struct Settings {
     bool json = false;
     std::optional<size_t> top;  // 0 for as many as fit
     bool progress = false;
+    bool browse = false;
+    bool read_only = false;
 
     RunOptions run;
 };

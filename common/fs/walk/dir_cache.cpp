@@ -51,12 +51,14 @@ UniqueFd climb(int from, size_t levels, FileId id) {
 
 }  // namespace
 
-DirCache::DirCache(DescriptorBudget& budget, unsigned threads, bool only_half, bool keep_open)
+DirCache::DirCache(DescriptorBudget& budget, unsigned threads, bool only_half, bool keep_open,
+                   int base_fd)
     : share_(budget.take({threads, 2 * (beside_allowance + 1), ample, for_reopening, only_half})),
       allowance_(std::clamp(share_.per_thread() / 2, beside_allowance + 1, ample_allowance) -
                  beside_allowance),
       max_closes_(share_.per_thread() >= ample ? WALK_MAX_CLOSES : 0),
-      keep_open_(keep_open) {}
+      keep_open_(keep_open),
+      base_fd_(base_fd) {}
 
 DirCache::~DirCache() {
     for (const int fd : to_close_) close(fd);
@@ -65,8 +67,8 @@ DirCache::~DirCache() {
 // The caller has the lock.
 FdLease DirCache::pinned(DirRef directory) {
     FdLease lease;
-    lease.fd_ = directory->parent_ ? directory->fd_ : AT_FDCWD;
-    if (lease.fd_ < 0) return lease;
+    lease.fd_ = directory->parent_ ? directory->fd_ : base_fd_;
+    if (!directory->parent_ || lease.fd_ < 0) return lease;
     directory->pins_++;
     by_last_use_.splice(by_last_use_.end(), by_last_use_, directory->place_);
     lease.directory_ = std::move(directory);

@@ -20,7 +20,8 @@ namespace ac::fs {
 class DirCache {
   public:
     // With KEEP_OPEN, a directory that a run leaves open stays so for as long as there is room.
-    DirCache(DescriptorBudget& budget, unsigned threads, bool only_half, bool keep_open);
+    DirCache(DescriptorBudget& budget, unsigned threads, bool only_half, bool keep_open,
+             int base_fd);
     ~DirCache();
     DirCache(const DirCache&) = delete;
     DirCache& operator=(const DirCache&) = delete;
@@ -70,6 +71,7 @@ class DirCache {
     const unsigned allowance_;
     const size_t max_closes_;
     const bool keep_open_;
+    const int base_fd_;
 
     std::mutex mutex_;
     size_t open_ = 0;  // counting what runs may open

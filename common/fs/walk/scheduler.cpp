@@ -29,7 +29,7 @@ Scheduler::Scheduler(Engine& engine, const WalkOptions& options)
           engine.descriptors(),
           options.read_ahead == ReadAhead::none ? 1 : engine.threads_when_waiting(usual_threads_),
           options.only_half_of_descriptors,
-          options.removes || options.read_ahead == ReadAhead::none),
+          options.removes || options.read_ahead == ReadAhead::none, options.base_fd),
       job_(engine.job(backends_for(options))),
       scanner_(*job_, options),
       wanted_threads_(std::min(usual_threads_, cache_.threads())),

@@ -113,6 +113,7 @@ class TreeScan {
             return options_.complain(quote_name(visit.path) + " is no longer a directory");
         }
         const auto lock = lock_tree();
+        options_.before_emptying();
         tree_.reopen(options_.directory, entry);
     }
 
@@ -147,9 +148,11 @@ class TreeScan {
 };
 
 // A new file has a new birth time. Where the file system keeps none, the modification time stands
-// in, so that a file that was written to seems to be another.
+// in, so that a file that was written to seems to be another. Not so for a directory, whose time
+// changes with its entries.
 uint32_t generation_of(const fs::DirBatch& batch, const fs::Entry& entry) {
     const bool has_birth = (entry.flags & WALK_HAS_BIRTH) != 0;
+    if (!has_birth && S_ISDIR(entry.mode)) return 0;
     const timespec time = batch.time(entry, has_birth ? STATX_BTIME : STATX_MTIME);
     const uint64_t nanoseconds =
         static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + static_cast<uint64_t>(time.tv_nsec);

@@ -16,6 +16,8 @@ struct ScanOptions {
     Complain complain = [](std::string_view) {};
     // Held while the tree changes, if another thread looks at it meanwhile.
     std::mutex* mutex = nullptr;
+    // Called under that mutex, just before the entries of the directory to scan again are removed.
+    std::function<void()> before_emptying = [] {};
     // Directories that this cuts short get a read error.
     std::stop_token stop;
     // Whether entries get a generation, which costs a little time.
