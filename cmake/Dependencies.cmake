@@ -6,7 +6,7 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_library(URING_LIBRARY NAMES liburing.a uring REQUIRED)
 
-# For du-ac --browse. It is static in every build: loading it would slow each start of du-ac.
+# For du-ac --browse. Static even in the packages: loading it would slow each start of du-ac.
 find_library(NCURSES_LIBRARY NAMES libncursesw.a ncursesw)
 find_library(TINFO_LIBRARY NAMES libtinfow.a libtinfo.a tinfow tinfo)
 if(NCURSES_LIBRARY AND TINFO_LIBRARY)

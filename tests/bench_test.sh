@@ -22,6 +22,7 @@ for tool in magicgrep du-ac lsx tarx findx rmx cpx; do
   holds "[\"$tool --mode=\" + (\"burst\", \"sys\", \"libc\")] - [.records[].rows[]?.name?] == []"
   grep -q "^| $tool | [0-9]" out/results.md || fail "no row for $tool"
 done
+holds 'any(.records[].rows[]?; .name? == "du-ac --browse")'
 for chart in headline getpid vector readdirplus shebang; do
   grep -q '</svg>' "out/$chart-native.svg" || fail "no chart of $chart"
 done

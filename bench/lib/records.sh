@@ -41,7 +41,7 @@ series() {
 describe_machine() {
   local command
   grep -Hs . /sys/devices/system/cpu/vulnerabilities/* | sed 's,^/[^:]*/,,' >"$work/mitigations" || true
-  for command in "$(gnu du)" tar hyperfine $(emulated || echo bsdtar diskus dust dua gdu eza lsd); do
+  for command in "$(gnu du)" tar hyperfine $(emulated || echo bsdtar diskus dust dua gdu ncdu eza lsd); do
     "$command" --version 2>/dev/null | grep -m1 '[0-9]\.[0-9]' |
       sed "s/^[^0-9]*\([0-9.]*\).*/${command##*/} \1/" || true
   done >"$work/versions"

@@ -6,7 +6,7 @@
 
 # What tests run in the arm64 VM, where the host's programs are of no use.
 guest_packages=(busybox-static bash dash coreutils diffutils findutils grep sed mawk tar gzip kmod
-  mount util-linux procps libc-bin tzdata perl auditd pigz "${test_commands[@]}")
+  mount util-linux procps libc-bin tzdata perl auditd pigz ncurses-base "${test_commands[@]}")
 
 # gnu_machine ARCHITECTURE: uname's word for Debian's.
 gnu_machine() { [[ $1 == arm64 ]] && echo aarch64 || echo x86_64; }

@@ -14,4 +14,8 @@ add_library(test_fuse STATIC EXCLUDE_FROM_ALL fuse_mount.cpp fuse_server.cpp)
 anycall_test_code(test_fuse)
 target_link_libraries(test_fuse PUBLIC test_support PRIVATE fuse3)
 
+add_library(test_emulator STATIC EXCLUDE_FROM_ALL emulator.cpp)
+anycall_test_code(test_emulator)
+target_link_libraries(test_emulator PUBLIC test_support PRIVATE vterm)
+
 anycall_test(fuse_test HOST VM LIBRARIES test_fuse SOURCES fuse_mount_test.cpp)

@@ -75,6 +75,13 @@ size_t FuseMount::max_name() const {
     return always;
 }
 
+void FuseMount::pause() const {
+    kill(server_, SIGSTOP);
+    waitpid(server_, nullptr, WUNTRACED);
+}
+
+void FuseMount::resume() const { kill(server_, SIGCONT); }
+
 Strings FuseMount::take_requests() const {
     lseek(log_, 0, SEEK_SET);
     std::istringstream text(read_all(log_));

@@ -48,6 +48,10 @@ class FuseMount {
     // The longest name that this kernel can look up and list: 1,024 bytes before Linux 6.15.
     size_t max_name() const;
 
+    // In between, whoever asks anything of it waits.
+    void pause() const;
+    void resume() const;
+
     // What was asked since the last call, such as "stat /dir/name". A lookup is a stat. The other
     // words are readlink, open, opendir, getxattr and listxattr.
     Strings take_requests() const;

@@ -71,6 +71,7 @@ class Browser {
         if (deletion_) {
             view_.activity = fmt::format("Deleting, {} done (x stops)", deletion_->removed());
         }
+        if (task_ && task_->stop_requested()) view_.activity = "Stopping";
         if (!is_stale_) return draw(view_, screen_.size());
         refresh();
         Frame frame = draw(view_, screen_.size());

@@ -112,7 +112,9 @@ Screen::Screen() : wakeups_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
     }
     const char* type = getenv("TERM");
     if (type == nullptr || *type == '\0') throw Error("--browse needs TERM to be set");
+    // The size comes from the terminal, and not from LINES and COLUMNS.
     use_env(false);
+    use_tioctl(true);
     screen_ = newterm(type, stdout, keyboard_ ? keyboard_.get() : stdin);
     if (screen_ == nullptr) {
         throw Error("no terminfo entry for " + quote_value(type) +
