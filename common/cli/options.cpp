@@ -21,7 +21,7 @@ constexpr int first_long_code = 256;
 // The options in the form that getopt_long wants.
 class GetoptTables {
   public:
-    GetoptTables(const std::vector<Option>& options, bool stop_at_operand) {
+    GetoptTables(const std::vector<Option>& options, bool stop_at_operand) : options_(options) {
         // Operands come back in order, so that argv[optind] is always the next word to be read.
         letters_ = stop_at_operand ? "+" : "-";
         for (const Option& one : options) names_.append(one.names).push_back(',');
@@ -48,7 +48,12 @@ class GetoptTables {
     const option* table_for(std::string_view word) const {
         if (!word.starts_with("--")) return gnu_.data();
         const std::string_view name = word.substr(2, word.find('=') - 2);
-        const auto spelled = [&](const option& one) { return one.name && one.name == name; };
+        const bool has_value = word.find('=') != std::string_view::npos;
+        const auto spelled = [&](const option& one) {
+            if (one.name == nullptr || one.name != name) return false;
+            const Yield yield = options_[index_of(one.val)].yield;
+            return yield == Yield::never || (yield == Yield::with_value && !has_value);
+        };
         return std::ranges::any_of(own_, spelled) ? own_.data() : gnu_.data();
     }
 
@@ -66,6 +71,7 @@ class GetoptTables {
         (one.own ? own_ : gnu_).push_back({name + 2, argument, nullptr, first_long_code + index});
     }
 
+    const std::vector<Option>& options_;
     std::string names_;
     std::string letters_;
     std::array<int, 128> by_letter_{};

@@ -24,6 +24,9 @@ struct ParsedOption {
 
 enum class ArgKind { nothing, value, optional_value };
 
+// When an option of ours gives way to the GNU option that its name abbreviates.
+enum class Yield { never, with_value, always };
+
 struct Option {
     std::string_view names;  // "-a,--all"; a letter never takes an optional value
     ArgKind argument;
@@ -33,6 +36,7 @@ struct Option {
     bool own;                  // see Options::own_options
     std::string_view choices;  // for completion, with spaces between
     std::string_view section;  // see Options::describe
+    Yield yield = Yield::never;
 };
 
 // The text around the options in --help.
@@ -75,6 +79,9 @@ class Options {
     // Options added from here on are ours and not GNU's. They must be spelled in full, so they
     // change the meaning of no GNU abbreviation.
     void own_options() { own_ = true; }
+
+    // For the last option, if it is ours and spelled like an abbreviation of one of GNU's.
+    void yield_to_gnu(Yield when) { options_.back().yield = when; }
 
     // Reports every bad option before it fails, as du does. A handler joins in with refuse().
     void report_all_errors() { keep_going_ = true; }

@@ -28,6 +28,12 @@ class DuTest : public ModeTest {
     void sized(const std::string& name, size_t bytes) const {
         dir.file(name, std::string(bytes, 'x'));
     }
+
+    Command narrow(const Strings& arguments) const {
+        Command one = command(arguments);
+        one.environment.emplace_back("COLUMNS=40");
+        return one;
+    }
 };
 
 }  // namespace ac::test

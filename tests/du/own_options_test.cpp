@@ -23,12 +23,6 @@ class OwnOptions : public DuTest {
         sized("t/src/main.c", 900);
         sized("t/src/x", 100);
     }
-
-    Command narrow(const Strings& arguments) const {
-        Command one = command(arguments);
-        one.environment.emplace_back("COLUMNS=40");
-        return one;
-    }
 };
 IN_EVERY_MODE(OwnOptions, false);
 

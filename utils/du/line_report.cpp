@@ -18,6 +18,18 @@ std::string_view type_name(unsigned mode) {
 
 }  // namespace
 
+bool is_selected(const Settings& settings, size_t depth, uint64_t amount) {
+    if (depth > 0 && std::cmp_greater(depth, settings.max_depth)) return false;
+    const auto threshold = static_cast<uint64_t>(settings.threshold);
+    return settings.threshold < 0 ? amount <= -threshold : amount >= threshold;
+}
+
+std::string growth_text(uint64_t amount, uint64_t earlier, const BlockSize& unit) {
+    std::string text = amount == earlier ? "" : amount > earlier ? "+" : "-";
+    append_size(text, std::max(amount, earlier) - std::min(amount, earlier), unit);
+    return text;
+}
+
 LineReport::LineReport(const Settings& settings, Output& output)
     : settings_(settings), output_(output), time_formatter_(settings.time_format) {}
 
@@ -47,6 +59,11 @@ void LineReport::append_json(std::string& out, const Line& line) const {
     out.append(R"("type":")").append(type_name(line.mode));
     append_decimal(out += R"(","size":)", line.usage.bytes);
     append_decimal(out += R"(,"inodes":)", line.usage.inodes);
+    if (line.earlier) {
+        const std::string growth =
+            growth_text(line.usage.amount(settings_.inodes), *line.earlier, BlockSize{1});
+        out += R"(,"growth":)" + growth.substr(growth.starts_with('+') ? 1 : 0);
+    }
     if (settings_.time && line.usage.inodes > 0) {
         out += R"(,"time":)" + std::to_string(line.usage.latest.first);
         append_decimal(out += R"(,"time_ns":)", line.usage.latest.second);
@@ -67,8 +84,8 @@ void LineReport::add(const Line& line) {
     output_.wrote();
 }
 
-void LineReport::finish(const Usage& total) {
-    if (settings_.total) add({.path = "total", .usage = total});
+void LineReport::finish(const Line& total) {
+    if (settings_.total) add(total);
 }
 
 }  // namespace ac::du

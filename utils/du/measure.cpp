@@ -9,6 +9,7 @@
 #include "utils/du/operands.h"
 #include "utils/du/progress.h"
 #include "utils/du/report.h"
+#include "utils/du/top/df_comparison.h"
 
 namespace ac::du {
 namespace {
@@ -51,7 +52,7 @@ class Measurement {
             output_.flush();
         }
         if (progress_) progress_->finish(total_);
-        report_->finish(total_);
+        report_->finish({.path = "total", .usage = total_});
         output_.finish();
         engine_.report(walk_.seen());
         return ok_;
@@ -62,19 +63,22 @@ class Measurement {
     struct Level {
         Usage own;  // itself and its files
         Usage below;
+        uint64_t first = 0;  // as in Line
     };
 
     void meet(const Visit& visit) {
         const Entry& entry = *visit.entry;
         if (counter_.admit(visit) != Verdict::counts) return walk_.prune();
         const Usage usage = usage_of(entry);
+        const uint64_t number = total_.inodes;
         total_ += usage;
+        if (df_) df_->add(visit);
         if (S_ISDIR(entry.mode)) {
-            levels_.push_back({.own = usage});
+            levels_.push_back({.own = usage, .first = number});
             return keep_user_posted(visit);
         }
         if (!levels_.empty()) levels_.back().own += usage;
-        if (settings_.all || levels_.empty()) show(visit, usage);
+        if (settings_.all || levels_.empty()) show(visit, usage, number);
         if (total_.inodes % 1024 == 0) keep_user_posted(visit);
     }
 
@@ -84,9 +88,10 @@ class Measurement {
         levels_.pop_back();
         const Usage summed = usage_of(visit.contents.omitted);
         total_ += summed;
+        if (df_) df_->add(visit);
         level.own += summed;
         level.below += level.own;
-        show(visit, settings_.separate_directories ? level.own : level.below);
+        show(visit, settings_.separate_directories ? level.own : level.below, level.first);
         if (levels_.empty()) return output_.flush();
         levels_.back().below += level.below;
     }
@@ -104,13 +109,10 @@ class Measurement {
                 {summed.seconds, summed.nanoseconds}};
     }
 
-    void show(const Visit& visit, const Usage& usage) {
+    void show(const Visit& visit, const Usage& usage, uint64_t first) {
         const size_t depth = levels_.size();
-        if (depth > 0 && std::cmp_greater(depth, settings_.max_depth)) return;
-        const uint64_t amount = usage.amount(settings_.inodes);
-        const auto threshold = static_cast<uint64_t>(settings_.threshold);
-        if (settings_.threshold < 0 ? amount > -threshold : amount < threshold) return;
-        report_->add({visit.path, usage, depth, visit.entry->mode});
+        if (!is_selected(settings_, depth, usage.amount(settings_.inodes))) return;
+        report_->add({visit.path, usage, depth, visit.entry->mode, first, total_.inodes});
     }
 
     void complain(std::string_view message) {
@@ -140,9 +142,8 @@ class Measurement {
     Output output_;
     Progress::Time last_flush_ = LiveLine::now();
     std::optional<Progress> progress_;
-    const std::unique_ptr<Report> report_ = settings_.top
-                                                ? make_top_report(settings_, output_)
-                                                : std::make_unique<LineReport>(settings_, output_);
+    const std::unique_ptr<DfComparison> df_ = DfComparison::make_if_wanted(settings_);
+    const std::unique_ptr<Report> report_ = make_report(settings_, output_, df_.get());
 };
 
 }  // namespace

@@ -11,11 +11,11 @@ class MountPoints {
   public:
     MountPoints();
 
+    bool contains(const std::string& canonical) const { return paths_.contains(canonical); }
+
     // Whether PATH crosses into a mount after its first START bytes. Only the first
     // OPERAND_LENGTH may hold links or dots.
     bool any_on_path(std::string_view path, size_t operand_length, size_t start) const;
-    bool contains(const std::string& canonical) const { return paths_.contains(canonical); }
-
   private:
     std::unordered_set<std::string> paths_;
 };

@@ -6,6 +6,7 @@
 #include "common/format/timestamp.h"
 #include "common/io/output.h"
 #include "utils/du/settings.h"
+#include "utils/du/tree/tree.h"
 #include "utils/du/usage.h"
 
 namespace ac::du {
@@ -15,14 +16,29 @@ struct Line {
     Usage usage;
     size_t depth = 0;
     unsigned mode = 0;  // the file's; 0 for the grand total
+    // Entries are numbered as they are met. This one has FIRST, and those under it come before END.
+    uint64_t first = 0;
+    uint64_t end = 0;
+    std::optional<uint64_t> earlier;  // with --since, its amount then
+    // If it comes from a tree.
+    const Tree* tree = nullptr;
+    NodeId node = no_node;
+
+    bool holds(uint64_t number) const { return first < number && number < end; }
 };
+
+// Whether -d and -t let a line through.
+bool is_selected(const Settings& settings, size_t depth, uint64_t amount);
+
+// With its sign, as in +1.5G.
+std::string growth_text(uint64_t amount, uint64_t earlier, const BlockSize& unit);
 
 // Gets each entry that the options select, after all that is under it.
 class Report {
   public:
     virtual ~Report() = default;
     virtual void add(const Line& line) = 0;
-    virtual void finish(const Usage& total) = 0;
+    virtual void finish(const Line& total) = 0;
 };
 
 // GNU's lines, or JSON Lines.
@@ -30,7 +46,7 @@ class LineReport : public Report {
   public:
     LineReport(const Settings& settings, Output& output);
     void add(const Line& line) override;
-    void finish(const Usage& total) override;
+    void finish(const Line& total) override;
 
     // The columns of a line.
     void append_amount(std::string& out, const Usage& usage) const;
@@ -44,6 +60,9 @@ class LineReport : public Report {
     TimestampFormatter time_formatter_;
 };
 
-std::unique_ptr<Report> make_top_report(const Settings& settings, Output& output);
+class DfComparison;
+
+// The one that the options ask for. DF may be null.
+std::unique_ptr<Report> make_report(const Settings& settings, Output& output, const DfComparison* df);
 
 }  // namespace ac::du

@@ -4,6 +4,7 @@
 #include "common/format/choice.h"
 #include "common/format/quote.h"
 #include "common/io/descriptors.h"
+#include "utils/du/top/files_option.h"
 
 namespace ac::du {
 namespace {
@@ -63,7 +64,9 @@ class Parser {
         options_.report_all_errors();
         add_gnu_options();
         add_own_options();
+        add_files_option(options_, settings_, arguments);
         settings_.operands = options_.parse(arguments);
+        settle_files_option(settings_, arguments);
         settle_browser();
         settle_depth();
         settle_format();

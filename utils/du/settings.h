@@ -40,6 +40,7 @@ struct Settings {
     char line_end = '\n';
     bool json = false;
     std::optional<size_t> top;  // 0 for as many as fit
+    bool only_files = false;
     bool progress = false;
     bool browse = false;
     bool read_only = false;
