@@ -1,10 +1,11 @@
-# Libraries. The tools need CLI11, fmt and liburing; without any of the others the build goes on
-# and says what it leaves out.
+# Libraries. The tools need CLI11, fmt, liburing and RapidJSON; without any of the others the build
+# goes on and says what it leaves out.
 
 find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_library(URING_LIBRARY NAMES liburing.a uring REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIRECTORY rapidjson/reader.h REQUIRED)
 
 # For du-ac --browse. Static even in the packages: loading it would slow each start of du-ac.
 find_library(NCURSES_LIBRARY NAMES libncursesw.a ncursesw)

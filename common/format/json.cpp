@@ -61,9 +61,7 @@ void append_base64(std::string& out, std::string_view bytes) {
     }
 }
 
-}  // namespace
-
-bool append_json_string(std::string& out, std::string_view bytes) {
+bool append_string(std::string& out, std::string_view bytes, bool keeps_invalid) {
     const auto is_plain = [](char c) { return is_printable_ascii(c) && c != '"' && c != '\\'; };
     bool exact = true;
     out += '"';
@@ -75,7 +73,7 @@ bool append_json_string(std::string& out, std::string_view bytes) {
 
         const auto [code, size] = decode_utf8(bytes);
         if (size == 0) {
-            out += "\xef\xbf\xbd";
+            out += keeps_invalid ? bytes.substr(0, 1) : "\xef\xbf\xbd";
             exact = false;
         } else if (code < 0xa0 || code == 0x2028 || code == 0x2029) {
             append_escape(out, code);
@@ -87,6 +85,14 @@ bool append_json_string(std::string& out, std::string_view bytes) {
     out += '"';
     return exact;
 }
+
+}  // namespace
+
+bool append_json_string(std::string& out, std::string_view bytes) {
+    return append_string(out, bytes, false);
+}
+
+void append_json_bytes(std::string& out, std::string_view bytes) { append_string(out, bytes, true); }
 
 void append_json_name(std::string& out, std::string_view key, std::string_view bytes) {
     out.append("\"").append(key).append("\":");

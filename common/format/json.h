@@ -11,6 +11,9 @@ namespace ac {
 // Returns whether there was none.
 bool append_json_string(std::string& out, std::string_view bytes);
 
+// The same, but such bytes stay as they are, for a format whose readers expect that.
+void append_json_bytes(std::string& out, std::string_view bytes);
+
 // Appends "key":"bytes", and then, if that lost any byte, ,"key_base64":"..." with the exact ones.
 // `key` must need no escaping.
 void append_json_name(std::string& out, std::string_view key, std::string_view bytes);

@@ -7,6 +7,7 @@
 #include "common/fs/walk.h"
 #include "utils/du/mount_points.h"
 #include "utils/du/settings.h"
+#include "utils/du/usage.h"
 
 namespace ac::du {
 
@@ -19,6 +20,12 @@ bool anything_can_repeat(const Settings& settings);
 
 // For a walk that visits all that may count.
 fs::WalkOptions counting_walk_options(const Settings& settings);
+
+inline Usage usage_of(const fs::Entry& entry, const Settings& settings) {
+    return {settings.apparent_size ? fs::apparent_size(entry) : entry.blocks * block_bytes,
+            1,
+            {entry.seconds, entry.nanoseconds}};
+}
 
 enum class Verdict { counts, no_status, other_file_system, repeated };
 

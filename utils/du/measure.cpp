@@ -69,7 +69,7 @@ class Measurement {
     void meet(const Visit& visit) {
         const Entry& entry = *visit.entry;
         if (counter_.admit(visit) != Verdict::counts) return walk_.prune();
-        const Usage usage = usage_of(entry);
+        const Usage usage = du::usage_of(entry, settings_);
         const uint64_t number = total_.inodes;
         total_ += usage;
         if (df_) df_->add(visit);
@@ -94,12 +94,6 @@ class Measurement {
         show(visit, settings_.separate_directories ? level.own : level.below, level.first);
         if (levels_.empty()) return output_.flush();
         levels_.back().below += level.below;
-    }
-
-    Usage usage_of(const Entry& entry) const {
-        return {settings_.apparent_size ? fs::apparent_size(entry) : entry.blocks * block_bytes,
-                1,
-                {entry.seconds, entry.nanoseconds}};
     }
 
     Usage usage_of(const walk_totals& summed) const {

@@ -24,6 +24,10 @@ struct Line {
     const Tree* tree = nullptr;
     NodeId node = no_node;
 
+    // Its amount, or with --since by how much that has grown.
+    uint64_t ranked_amount(bool of_inodes) const {
+        return usage.amount(of_inodes) - std::min(usage.amount(of_inodes), earlier.value_or(0));
+    }
     bool holds(uint64_t number) const { return first < number && number < end; }
 };
 

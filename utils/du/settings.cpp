@@ -4,6 +4,7 @@
 #include "common/format/choice.h"
 #include "common/format/quote.h"
 #include "common/io/descriptors.h"
+#include "utils/du/saved/options.h"
 #include "utils/du/top/files_option.h"
 
 namespace ac::du {
@@ -63,10 +64,10 @@ class Parser {
     Settings parse(std::span<char*> arguments) {
         options_.report_all_errors();
         add_gnu_options();
-        add_own_options();
-        add_files_option(options_, settings_, arguments);
+        add_own_options(arguments);
         settings_.operands = options_.parse(arguments);
         settle_files_option(settings_, arguments);
+        settle_saved_scans(settings_, summarize_ || max_depth_);
         settle_browser();
         settle_depth();
         settle_format();
@@ -77,7 +78,7 @@ class Parser {
 
   private:
     void add_gnu_options();
-    void add_own_options();
+    void add_own_options(std::span<char*> arguments);
     void set_block_size(const ParsedOption& given);
     void set_max_depth(const ParsedOption& given);
     void set_threshold(const ParsedOption& given);
@@ -150,17 +151,19 @@ void Parser::add_gnu_options() {
             [this](const ParsedOption& given) { time_style_ = given.value; });
 }
 
-void Parser::add_own_options() {
+void Parser::add_own_options(std::span<char*> arguments) {
     options_.own_options();
     options_.optional_value(
         "--top", "N", "draw the N largest entries as a tree (default: as many as fit the screen)",
         [this](const ParsedOption& given) {
             settings_.top = given.value != nullptr ? number_in_range(given, 1, max_top) : 0;
         });
+    add_files_option(options_, settings_, arguments);
     options_.flag("--browse", "explore one directory on the full screen, and delete from it",
                   settings_.browse);
     options_.flag("--read-only", "with --browse, allow no deleting and no shell",
                   settings_.read_only);
+    add_saved_scan_options(options_, settings_);
     options_.flag("--json", "print a JSON object for each line", settings_.json);
     options_.flag("--progress", "keep a live count on stderr", settings_.progress);
     add_run_options(options_, settings_.run);
@@ -204,7 +207,7 @@ void Parser::settle_browser() {
     Settings& s = settings_;
     if (s.read_only && !s.browse) throw UsageError("--read-only goes only with --browse");
     if (!s.browse) return;
-    const std::pair<bool, std::string_view> conflicts[] = {
+    refuse_with("--browse", {
         {summarize_, "--summarize"},
         {max_depth_.has_value(), "--max-depth"},
         {s.total, "--total"},
@@ -215,10 +218,8 @@ void Parser::settle_browser() {
         {s.files_from.has_value(), "--files0-from"},
         {s.top.has_value(), "--top"},
         {s.json, "--json"},
-        {s.progress, "--progress"}};
-    for (const auto& [given, option] : conflicts) {
-        if (given) throw UsageError(std::string(option) + " does not go with --browse");
-    }
+        {s.only_files, "--files"},
+        {s.progress, "--progress"}});
     if (s.operands.size() > 1) {
         throw UsageError("extra operand " + quote_value(s.operands[1]) +
                          "\n--browse takes one directory");
@@ -268,6 +269,13 @@ void Parser::settle_operands() {
 }
 
 }  // namespace
+
+void refuse_with(std::string_view ours,
+                 std::initializer_list<std::pair<bool, std::string_view>> conflicts) {
+    for (const auto& [given, option] : conflicts) {
+        if (given) throw UsageError(std::string(option).append(" does not go with ").append(ours));
+    }
+}
 
 Settings parse_settings(std::span<char*> arguments) { return Parser().parse(arguments); }
 

@@ -45,9 +45,21 @@ struct Settings {
     bool browse = false;
     bool read_only = false;
 
+    // Saved scans.
+    std::optional<std::string> export_to;
+    std::optional<std::string> import_from;
+    std::optional<std::string> since;
+    bool quiet = false;  // the export is all the output
+
     RunOptions run;
+
+    bool uses_saved_scans() const { return export_to || import_from || since; }
 };
 
 Settings parse_settings(std::span<char*> arguments);
+
+// Throws UsageError for the first of these options that was given.
+void refuse_with(std::string_view ours,
+                 std::initializer_list<std::pair<bool, std::string_view>> conflicts);
 
 }  // namespace ac::du

@@ -9,4 +9,4 @@ add_library(du_browse STATIC
   view.cpp)
 # curses.h has macros with everyday names.
 set_source_files_properties(screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(du_browse PUBLIC du_core PRIVATE ${NCURSES_LIBRARY} ${TINFO_LIBRARY})
+target_link_libraries(du_browse PUBLIC du_saved PRIVATE ${NCURSES_LIBRARY} ${TINFO_LIBRARY})

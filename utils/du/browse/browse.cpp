@@ -14,6 +14,7 @@
 #include "utils/du/browse/draw.h"
 #include "utils/du/browse/pages.h"
 #include "utils/du/browse/task.h"
+#include "utils/du/saved/run.h"
 #include "utils/du/tree/scan.h"
 
 namespace ac::du {
@@ -32,8 +33,9 @@ constexpr Key control_l = '\f';
 
 class Browser {
   public:
-    Browser(const Settings& settings, Tree& tree, Engine& engine)
-        : settings_(settings), tree_(tree), engine_(engine), is_saved_(!tree.empty()) {
+    Browser(const Settings& settings, SavedScans& scans, Engine& engine)
+        : settings_(settings), tree_(scans.tree), engine_(engine), is_saved_(!tree_.empty()) {
+        if (scans.baseline) view_.compare_with(*scans.baseline);
         // Under -L an entry may lie behind a link, anywhere.
         if (settings.read_only || settings.follow == Follow::always)
             view_.restriction = "read-only";
@@ -294,10 +296,11 @@ void check_operand(const Settings& settings) {
 
 }  // namespace
 
-bool browse(const Settings& settings, Tree& tree) {
-    if (tree.empty()) check_operand(settings);
+bool browse(const Settings& settings) {
+    if (!settings.import_from) check_operand(settings);
+    SavedScans scans(settings);
     Engine engine(settings.run, {&fs::walk_backends});
-    std::optional<Browser> browser(std::in_place, settings, tree, engine);
+    std::optional<Browser> browser(std::in_place, settings, scans, engine);
     const bool ok = browser->run();
     const uint64_t seen = browser->seen();
     browser.reset();

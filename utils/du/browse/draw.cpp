@@ -65,8 +65,14 @@ class Table {
         : view_(view), tree_(view.tree), whole_(tree_.totals(view.listing.directory())) {
         size_width_ = view.options.apparent_size ? 10 : 6;
         for (const NodeId id : ids) size_width_ = std::max(size_width_, size_of(id).size() + 1);
+        if (view.options.earlier) {
+            growth_width_ = 8;
+            for (const NodeId id : ids) {
+                growth_width_ = std::max(growth_width_, growth_text(view, id).size() + 1);
+            }
+        }
         // Names need room more than these do.
-        name_width_ = columns - std::min(columns, flags_width + size_width_ + 2);
+        name_width_ = columns - std::min(columns, flags_width + growth_width_ + size_width_ + 2);
         const auto fit = [this](bool wanted, size_t width) -> size_t {
             if (!wanted || name_width_ < min_name_width + width) return 0;
             name_width_ -= width;
@@ -84,6 +90,7 @@ class Table {
         const auto add = [&](const std::string& label, size_t width) {
             if (width > 0) text += right_aligned(label, width);
         };
+        add(label("Growth", SortKey::growth), growth_width_);
         add(label(view_.options.apparent_size ? "Apparent" : "Size", SortKey::size), size_width_);
         add("Share", share_width_);
         add("", graph_width_);
@@ -103,6 +110,7 @@ class Table {
         const auto add = [&](const std::string& text, size_t width, Style style = Style::plain) {
             if (width > 0) line.push_back({right_aligned(text, width), style});
         };
+        add(growth_text(view_, id), growth_width_, Style::strong);
         add(size_of(id), size_width_, Style::strong);
         add(fmt::format("{:.1f}%", 100 * share), share_width_);
         add(graph(share), graph_width_, Style::graph);
@@ -156,6 +164,7 @@ class Table {
     const Totals whole_;
     // 0 for a column that is not shown.
     size_t size_width_, share_width_, graph_width_, count_width_, mtime_width_, name_width_;
+    size_t growth_width_ = 0;
 };
 
 ScreenLine title_bar(const View& view, size_t columns) {
@@ -191,6 +200,9 @@ ScreenLine status_bar(const View& view, size_t columns) {
     std::string left =
         fmt::format("{} on disk, {} apparent, {}", size_text(view, totals.disk_size),
                     size_text(view, totals.apparent_size), entries_text(totals.inodes));
+    if (view.options.earlier && !view.tree.empty()) {
+        left += ", growth " + growth_text(view, view.listing.directory());
+    }
     if (totals.has_error) left += ", incomplete";
     if (!right.empty() && left.size() + right.size() + 3 > columns) return bar(right, "", columns);
     return bar(left, right, columns);

@@ -30,6 +30,14 @@ std::string glob_for(const std::string& pattern) {
 
 }  // namespace
 
+int64_t ListOptions::growth_of(NodeId id, const Totals& totals) const {
+    if (!earlier) return 0;
+    const auto size = [this](const Totals& of) {
+        return static_cast<int64_t>(std::min<uint64_t>(size_of(of), INT64_MAX));
+    };
+    return size(totals) - size(earlier->of(id));
+}
+
 void Listing::open(NodeId directory, Kind kind, std::string pattern) {
     directory_ = directory;
     kind_ = kind;
@@ -74,6 +82,10 @@ bool Listing::comes_before(NodeId a, NodeId b) const {
         }
         if (options_.sort == SortKey::mtime && first.latest != second.latest) {
             return first.latest > second.latest;
+        }
+        if (options_.sort == SortKey::growth) {
+            const auto order = options_.growth_of(a, first) <=> options_.growth_of(b, second);
+            if (std::is_neq(order)) return std::is_gt(order);
         }
         if (options_.size_of(first) != options_.size_of(second)) {
             return options_.size_of(first) > options_.size_of(second);

@@ -1,11 +1,11 @@
 // The entries on show, their order, and the cursor among them.
 #pragma once
 
-#include "utils/du/tree/tree.h"
+#include "utils/du/saved/baseline.h"
 
 namespace ac::du {
 
-enum class SortKey { size, name, count, mtime };
+enum class SortKey { size, name, count, mtime, growth };
 
 struct ListOptions {
     SortKey sort = SortKey::size;
@@ -13,10 +13,13 @@ struct ListOptions {
     bool directories_first = false;
     bool apparent_size = false;
     bool show_hidden = true;  // and what is excluded
+    std::optional<EarlierTotals> earlier;  // with --since
 
     uint64_t size_of(const Totals& totals) const {
         return apparent_size ? totals.apparent_size : totals.disk_size;
     }
+    // Of an entry that has these TOTALS now; 0 without --since.
+    int64_t growth_of(NodeId id, const Totals& totals) const;
 };
 
 class Listing {

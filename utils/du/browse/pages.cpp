@@ -4,6 +4,7 @@
 
 #include "common/format/quote.h"
 #include "common/format/timestamp.h"
+#include "utils/du/report.h"
 
 namespace ac::du {
 namespace {
@@ -15,7 +16,7 @@ constexpr std::string_view help_text =
 PgUp PgDn Home End move further         n  sort by name
 right l Enter      open a directory     C  sort by the count of entries
 left h <           go back              M  sort by the latest change
-                                        a  apparent size, or disk usage
+G  sort by growth, with --since         a  apparent size, or disk usage
 f  list the largest files below         t  directories first
 /  search below, by part of a name      e  hidden and excluded entries
    or by a shell pattern                g  share and graph columns
@@ -66,6 +67,13 @@ std::string size_text(const View& view, uint64_t bytes) {
     return text;
 }
 
+std::string growth_text(const View& view, NodeId id) {
+    const ListOptions& options = view.options;
+    if (!options.earlier) return "";
+    return growth_text(options.size_of(view.tree.totals(id)), options.size_of(options.earlier->of(id)),
+                       view.settings.unit);
+}
+
 std::string entries_text(uint64_t count) {
     return fmt::format("{} {}", count, count == 1 ? "entry" : "entries");
 }
@@ -109,6 +117,10 @@ Page info_page(const View& view, NodeId id) {
     add("Type", type_text(entry.type));
     add("Disk usage", in_full(totals.disk_size));
     add("Apparent size", in_full(totals.apparent_size));
+    if (view.options.earlier) {
+        const std::string date = view.options.earlier->baseline().date();
+        add("Growth", growth_text(view, id) + (date.empty() ? "" : " since " + date));
+    }
     if (is_directory) add("Entries", std::to_string(totals.inodes));
     if (entry.nlink > 1) add("Hard links", std::to_string(entry.nlink));
     add("Modified", time_text(entry.mtime));

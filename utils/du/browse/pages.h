@@ -7,6 +7,8 @@ namespace ac::du {
 
 std::string size_text(const View& view, uint64_t bytes);
 // "1 entry", "2 entries"
+// Empty without --since.
+std::string growth_text(const View& view, NodeId id);
 std::string entries_text(uint64_t count);
 // Empty for no_time.
 std::string time_text(int64_t seconds);

@@ -3,7 +3,7 @@
 
 namespace ac::du {
 
-bool browse(const Settings&, Tree&) {
+bool browse(const Settings&) {
     throw Error("this build has no --browse, because ncursesw was not installed when it was made");
 }
 

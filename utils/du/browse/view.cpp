@@ -50,6 +50,11 @@ View::View(const Settings& given, const Tree& shown)
       options{.sort = given.inodes ? SortKey::count : SortKey::size,
               .apparent_size = given.apparent_size} {}
 
+void View::compare_with(const Baseline& baseline) {
+    options.earlier.emplace(tree, baseline);
+    options.sort = SortKey::growth;
+}
+
 void View::refresh() {
     listing.refresh();
     marked = selection_of(tree, marks);
@@ -59,6 +64,7 @@ void View::forget_below(NodeId directory) {
     std::erase_if(marks, [&](NodeId id) { return is_below(tree, id, directory); });
     if (is_below(tree, listing.directory(), directory)) listing.open(directory);
     listing.forget_rows();
+    if (options.earlier) options.earlier->forget();
 }
 
 void View::clear_marks() {
@@ -85,7 +91,7 @@ void View::press(Key pressed, size_t height) {
         case 'h': return go_back();
         case 'f':
             if (listing.kind() == Listing::Kind::files) return go_back();
-            options.sort = SortKey::size;
+            if (options.sort != SortKey::growth) options.sort = SortKey::size;
             options.reversed = false;
             return listing.open(listing.directory(), Listing::Kind::files);
         case '/': search.emplace(); return;
@@ -111,6 +117,9 @@ bool View::change_list(Key pressed) {
         case 'n': sort_by(SortKey::name); break;
         case 'C': sort_by(SortKey::count); break;
         case 'M': sort_by(SortKey::mtime); break;
+        case 'G':
+            options.earlier ? sort_by(SortKey::growth) : void(message = "Only with --since");
+            break;
         case 'a': options.apparent_size = !options.apparent_size; break;
         case 't': options.directories_first = !options.directories_first; break;
         case 'e':

@@ -19,6 +19,8 @@ struct Page {
 struct View {
     View(const Settings& given, const Tree& shown);
 
+    // Shows growth, and sorts by it. BASELINE must outlive the view.
+    void compare_with(const Baseline& baseline);
     // Takes a key that moves, sorts, marks, searches or opens a page. HEIGHT rows make a screenful.
     void press(Key pressed, size_t height);
     // After the tree has changed.

@@ -15,7 +15,7 @@ constexpr auto candidate_outranks = [](const auto& a, const auto& b) {
     return outranks(a->node, b->node);
 };
 
-bool is_nearly_all(uint64_t part, uint64_t whole) { return part >= whole - whole / 10; }
+bool is_nearly_all(uint64_t part, uint64_t whole) { return part >= whole || part > whole - whole / 10; }
 
 }  // namespace
 

@@ -76,14 +76,11 @@ class TopReport : public Report {
         if (*settings_.top > 0) return heading + *settings_.top;
         if (!terminal_) return heading + default_count;
         // Leave room for the heading, the command and the next prompt.
-        const size_t taken = 3 + notes;
+        const size_t taken = (settings_.since ? 4 : 3) + notes;
         return heading + std::max<size_t>(terminal_->rows, taken + 1) - taken;
     }
 
-    uint64_t ranked_amount(const Line& line) const {
-        const uint64_t amount = line.usage.amount(settings_.inodes);
-        return amount - std::min(amount, line.earlier.value_or(0));
-    }
+    uint64_t ranked_amount(const Line& line) const { return line.ranked_amount(settings_.inodes); }
 
     std::vector<Row> rows_from(const RankedLine& top) const {
         struct Pending {

@@ -98,6 +98,7 @@ class TreeScan {
         const Verdict verdict = counter_.admit(visit);
         if (verdict != Verdict::counts) walk_.prune();
         if (visit.depth == 0 && verdict != Verdict::counts) return;
+        if (verdict == Verdict::counts && options_.on_counted) options_.on_counted(visit);
 
         TreeEntry entry = tree_entry_of(*visit.batch, *visit.entry);
         entry.repeated = verdict == Verdict::repeated;
@@ -119,6 +120,7 @@ class TreeScan {
 
     void leave(const fs::Visit& visit) {
         counter_.leave(visit);
+        if (options_.on_counted) options_.on_counted(visit);
         const ExcludedNames::Names names = excluded_.take(visit.path);
         const auto lock = lock_tree();
         if (visit.contents.error != 0) tree_.set_read_error();

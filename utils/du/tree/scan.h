@@ -14,6 +14,8 @@ struct ScanOptions {
     NodeId directory = no_node;
     // Gets du's message for each thing that cannot be read.
     Complain complain = [](std::string_view) {};
+    // Gets each visit that counts, and each Event::post.
+    std::function<void(const fs::Visit&)> on_counted;
     // Held while the tree changes, if another thread looks at it meanwhile.
     std::mutex* mutex = nullptr;
     // Called under that mutex, just before the entries of the directory to scan again are removed.
