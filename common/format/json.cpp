@@ -92,7 +92,9 @@ bool append_json_string(std::string& out, std::string_view bytes) {
     return append_string(out, bytes, false);
 }
 
-void append_json_bytes(std::string& out, std::string_view bytes) { append_string(out, bytes, true); }
+void append_json_bytes(std::string& out, std::string_view bytes) {
+    append_string(out, bytes, true);
+}
 
 void append_json_name(std::string& out, std::string_view key, std::string_view bytes) {
     out.append("\"").append(key).append("\":");

@@ -7,7 +7,7 @@ toolchain=$portable/toolchain
 # Those whose code ends up in the download.
 bundled=(libbpf1 libelf1 zlib1g libcli11-dev libfmt-dev liburing2 libisal2 liblzma5 libzstd1 libbz2-1.0
   libdeflate0 liblz4-1 libtomlplusplus-dev libkmod2 libtracefs1 libtraceevent1 libgcc-s1
-  libtinfo6)
+  libtinfo6 rapidjson-dev)
 
 fetch_toolchain() {
   [[ ! -e $toolchain/complete ]] || return 0

@@ -135,12 +135,12 @@ TEST_P(TopOnAMountPoint, NamesEachDeletedFileOnceWithItsProcess) {
     const UniqueFd still_named = open_and_delete("m/linked", 64 << 10);
 
     const std::string process = "  (process " + std::to_string(getpid()) + ", du_test)\n";
-    EXPECT_THAT(call({"--top", "m"}).out,
-                EndsWith("df counts 384K as used on 'm'; the scan did not find 320K.\n"
-                         "Deleted files that are still open hold 320K:\n"
-                         "  256K  '" +
-                         dir / "m/big'$'\\033''.log'" + process + "   64K  " + dir / "m/mapped" +
-                         process));
+    EXPECT_THAT(
+        call({"--top", "m"}).out,
+        EndsWith("df counts 384K as used on 'm'; the scan did not find 320K.\n"
+                 "Deleted files that are still open hold 320K:\n"
+                 "  256K  '" +
+                 dir / "m/big'$'\\033''.log'" + process + "   64K  " + dir / "m/mapped" + process));
     munmap(mapped, mapped_size);
 
     EXPECT_EQ(std::ranges::count(Terminal(200, 6).run(command({"--top", "m"})).out, '\n'), 5);

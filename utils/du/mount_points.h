@@ -16,6 +16,7 @@ class MountPoints {
     // Whether PATH crosses into a mount after its first START bytes. Only the first
     // OPERAND_LENGTH may hold links or dots.
     bool any_on_path(std::string_view path, size_t operand_length, size_t start) const;
+
   private:
     std::unordered_set<std::string> paths_;
 };

@@ -67,6 +67,7 @@ class LineReport : public Report {
 class DfComparison;
 
 // The one that the options ask for. DF may be null.
-std::unique_ptr<Report> make_report(const Settings& settings, Output& output, const DfComparison* df);
+std::unique_ptr<Report> make_report(const Settings& settings, Output& output,
+                                    const DfComparison* df);
 
 }  // namespace ac::du

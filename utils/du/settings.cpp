@@ -207,19 +207,18 @@ void Parser::settle_browser() {
     Settings& s = settings_;
     if (s.read_only && !s.browse) throw UsageError("--read-only goes only with --browse");
     if (!s.browse) return;
-    refuse_with("--browse", {
-        {summarize_, "--summarize"},
-        {max_depth_.has_value(), "--max-depth"},
-        {s.total, "--total"},
-        {s.threshold != 0, "--threshold"},
-        {s.separate_directories, "--separate-dirs"},
-        {s.time.has_value(), "--time"},
-        {s.line_end == '\0', "--null"},
-        {s.files_from.has_value(), "--files0-from"},
-        {s.top.has_value(), "--top"},
-        {s.json, "--json"},
-        {s.only_files, "--files"},
-        {s.progress, "--progress"}});
+    refuse_with("--browse", {{summarize_, "--summarize"},
+                             {max_depth_.has_value(), "--max-depth"},
+                             {s.total, "--total"},
+                             {s.threshold != 0, "--threshold"},
+                             {s.separate_directories, "--separate-dirs"},
+                             {s.time.has_value(), "--time"},
+                             {s.line_end == '\0', "--null"},
+                             {s.files_from.has_value(), "--files0-from"},
+                             {s.top.has_value(), "--top"},
+                             {s.json, "--json"},
+                             {s.only_files, "--files"},
+                             {s.progress, "--progress"}});
     if (s.operands.size() > 1) {
         throw UsageError("extra operand " + quote_value(s.operands[1]) +
                          "\n--browse takes one directory");

@@ -12,7 +12,7 @@ struct ListOptions {
     bool reversed = false;  // from the largest, the latest or the first name, if not
     bool directories_first = false;
     bool apparent_size = false;
-    bool show_hidden = true;  // and what is excluded
+    bool show_hidden = true;               // and what is excluded
     std::optional<EarlierTotals> earlier;  // with --since
 
     uint64_t size_of(const Totals& totals) const {

@@ -70,8 +70,8 @@ std::string size_text(const View& view, uint64_t bytes) {
 std::string growth_text(const View& view, NodeId id) {
     const ListOptions& options = view.options;
     if (!options.earlier) return "";
-    return growth_text(options.size_of(view.tree.totals(id)), options.size_of(options.earlier->of(id)),
-                       view.settings.unit);
+    return growth_text(options.size_of(view.tree.totals(id)),
+                       options.size_of(options.earlier->of(id)), view.settings.unit);
 }
 
 std::string entries_text(uint64_t count) {

@@ -23,7 +23,8 @@ std::string_view take_component(std::string_view& path) {
 Baseline::Baseline(const std::string& file, std::string_view root, bool count_links)
     : tree_(count_links), info_(read_scan(file, tree_)) {
     std::string_view rest = root;
-    for (std::string_view saved = info_.root; saved.find_first_not_of('/') != std::string_view::npos;) {
+    for (std::string_view saved = info_.root;
+         saved.find_first_not_of('/') != std::string_view::npos;) {
         if (take_component(saved) == take_component(rest)) continue;
         throw Error("cannot compare " + quote_name(root) + " with " + quote_name(file) +
                     ", which is a scan of " + quote_name(info_.root));
@@ -64,7 +65,8 @@ Totals EarlierTotals::of(NodeId id) const {
     std::vector<NodeId> way;
     for (NodeId above = id; !matches_[above]; above = tree_.parent(above)) way.push_back(above);
     for (const NodeId step : std::views::reverse(way)) {
-        matches_[step] = baseline_.find(matches_[tree_.parent(step)].value_or(no_node), tree_.name(step));
+        matches_[step] =
+            baseline_.find(matches_[tree_.parent(step)].value_or(no_node), tree_.name(step));
     }
     return baseline_.totals(matches_[id].value_or(no_node));
 }

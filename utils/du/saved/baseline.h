@@ -11,8 +11,8 @@ namespace ac::du {
 
 class Baseline {
   public:
-    // ROOT is the absolute path that is scanned now: the saved scan's root, or a directory under it.
-    // Throws Error if it is neither, or if the file cannot be read.
+    // ROOT is the absolute path that is scanned now: the saved scan's root, or a directory under
+    // it. Throws Error if it is neither, or if the file cannot be read.
     Baseline(const std::string& file, std::string_view root, bool count_links);
 
     // These give no_node for what is new, and take it too.

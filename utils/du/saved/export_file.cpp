@@ -36,7 +36,7 @@ void remove_export_on_signals() {
 std::string directory_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
 bool is_open_as_stdout(const struct stat& file) {
-    struct stat output {};
+    struct stat output{};
     return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev &&
            output.st_ino == file.st_ino;
 }
@@ -44,7 +44,7 @@ bool is_open_as_stdout(const struct stat& file) {
 }  // namespace
 
 ExportFile::ExportFile(std::string name) : name_(std::move(name)) {
-    if (struct stat status {}; name_ != "-" && stat(name_.c_str(), &status) == 0) {
+    if (struct stat status{}; name_ != "-" && stat(name_.c_str(), &status) == 0) {
         earlier_ = status;
     } else if (name_ != "-") {
         check(errno == ENOENT && !name_.empty() && !name_.ends_with('/'));
@@ -77,7 +77,8 @@ ExportFile::~ExportFile() {
 void ExportFile::check(bool done) const {
     if (done) return;
     const int error = errno;
-    throw Error(with_cause(is_stdout() ? "write error" : "cannot write " + quote_name(name_), error));
+    throw Error(
+        with_cause(is_stdout() ? "write error" : "cannot write " + quote_name(name_), error));
 }
 
 void ExportFile::open_output() {
@@ -105,12 +106,14 @@ void ExportFile::create_temporary() {
 void ExportFile::copy_access() {
     const int fd = fd_.get();
     mode_t mode = earlier_->st_mode & ACCESSPERMS;
-    if (fchown(fd, earlier_->st_uid, earlier_->st_gid) != 0 && fchown(fd, -1, earlier_->st_gid) != 0) {
+    if (fchown(fd, earlier_->st_uid, earlier_->st_gid) != 0 &&
+        fchown(fd, -1, earlier_->st_gid) != 0) {
         mode &= ~S_IRWXG;
     }
     constexpr const char* acl_name = "system.posix_acl_access";
     std::string acl(XATTR_SIZE_MAX, '\0');
-    if (const ssize_t size = getxattr(target_.c_str(), acl_name, acl.data(), acl.size()); size > 0) {
+    if (const ssize_t size = getxattr(target_.c_str(), acl_name, acl.data(), acl.size());
+        size > 0) {
         check(fsetxattr(fd, acl_name, acl.data(), size, 0) == 0);
     } else {
         fremovexattr(fd, acl_name);

@@ -1,6 +1,7 @@
 // Saved scans, in ncdu's JSON format:
 //
-//     [1, 2, {"progname": ...}, [{"name": "/root"}, {"name": "file"}, [{"name": "directory"}, ...]]]
+//     [1, 2, {"progname": ...}, [{"name": "/root"}, {"name": "file"}, [{"name": "directory"},
+//     ...]]]
 //
 // A directory is an array that starts with its own fields. Names are bytes, so the text is valid
 // UTF-8 only if they are. docs/saved-scans.md lists the fields.
@@ -19,7 +20,8 @@ inline constexpr int scan_major_version = 1;
 inline constexpr int scan_minor_version = 2;
 
 // The values of "excluded", in the order of the enum.
-inline constexpr std::string_view exclusion_names[] = {"", "pattern", "otherfs", "kernfs", "frmlnk"};
+inline constexpr std::string_view exclusion_names[] = {"", "pattern", "otherfs", "kernfs",
+                                                       "frmlnk"};
 
 // What a saved scan says about itself.
 struct ScanInfo {

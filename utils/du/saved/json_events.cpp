@@ -97,7 +97,8 @@ void JsonFile::parse(const std::function<void(const JsonEvent&)>& take) {
         take(event);
         return true;
     });
-    constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
+    constexpr unsigned flags =
+        rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
     const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
     if (!ran_out() && stream.Peek() == '\0') throw JsonError("a NUL byte");
     if (!result.IsError()) return;

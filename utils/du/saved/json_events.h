@@ -12,7 +12,17 @@
 namespace ac::du {
 
 struct JsonEvent {
-    enum Kind { null, boolean, number, string, key, start_object, end_object, start_array, end_array };
+    enum Kind {
+        null,
+        boolean,
+        number,
+        string,
+        key,
+        start_object,
+        end_object,
+        start_array,
+        end_array
+    };
 
     Kind kind;
     std::string_view text;  // a number as it was written, and "true" or "false" for a boolean

@@ -20,8 +20,9 @@ void add_saved_scan_options(Options& options, Settings& settings) {
 void settle_saved_scans(Settings& s, bool limits_depth) {
     if (!s.uses_saved_scans()) return;
     const std::string ours = s.import_from ? "--import" : s.since ? "--since" : "--export";
-    refuse_with(ours, {{s.files_from.has_value(), "--files0-from"},
-                       {s.time && s.time != STATX_MTIME, "a --time other than the modification time"}});
+    refuse_with(ours,
+                {{s.files_from.has_value(), "--files0-from"},
+                 {s.time && s.time != STATX_MTIME, "a --time other than the modification time"}});
     if (const size_t allowed = s.import_from ? 0 : 1; s.operands.size() > allowed) {
         throw UsageError("extra operand " + quote_value(s.operands[allowed]) + "\n" + ours +
                          (s.import_from ? " scans nothing" : " takes one directory"));
@@ -36,7 +37,8 @@ void settle_saved_scans(Settings& s, bool limits_depth) {
         }
     }
     if (s.since) {
-        refuse_with("--since", {{s.separate_directories, "--separate-dirs"}, {s.line_end == '\0', "--null"}});
+        refuse_with("--since",
+                    {{s.separate_directories, "--separate-dirs"}, {s.line_end == '\0', "--null"}});
         if (!s.top && !s.browse) s.top = 0;
     }
     if (s.export_to) {

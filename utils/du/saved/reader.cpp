@@ -26,7 +26,8 @@ std::string excerpt(std::string_view text) {
 class EntryFields {
   public:
     void start(bool is_directory, uint64_t parent_dev) {
-        entry_ = {.type = is_directory ? FileType::directory : FileType::regular, .dev = parent_dev};
+        entry_ = {.type = is_directory ? FileType::directory : FileType::regular,
+                  .dev = parent_dev};
         name_.clear();
         has_inode_ = false;
     }
@@ -68,7 +69,8 @@ class EntryFields {
 
     static int64_t time(std::string_view key, const JsonEvent& value) {
         // ncdu writes one before 1970 as an unsigned number.
-        if (!value.text.starts_with('-')) return static_cast<int64_t>(number(key, value, UINT64_MAX));
+        if (!value.text.starts_with('-'))
+            return static_cast<int64_t>(number(key, value, UINT64_MAX));
         return -static_cast<int64_t>(number(key, {value.kind, value.text.substr(1)}, INT64_MAX));
     }
 
@@ -83,7 +85,8 @@ class EntryFields {
         } else if (key == "notreg") {
             if (flag(key, value) && entry_.type == FileType::regular) entry_.type = FileType::other;
         } else if (key == "symlink" || key == "mode") {
-            const bool is_link = key == "mode" ? S_ISLNK(number(key, value, UINT32_MAX)) : flag(key, value);
+            const bool is_link =
+                key == "mode" ? S_ISLNK(number(key, value, UINT32_MAX)) : flag(key, value);
             if (is_link && entry_.type != FileType::directory) entry_.type = FileType::symlink;
         } else if (key == "excluded") {
             entry_.excluded = exclusion(text(key, value));
@@ -106,7 +109,8 @@ class EntryFields {
     }
 
     static bool flag(std::string_view key, const JsonEvent& value) {
-        if (value.kind != JsonEvent::boolean) throw JsonError(excerpt(key) + " is not true or false");
+        if (value.kind != JsonEvent::boolean)
+            throw JsonError(excerpt(key) + " is not true or false");
         return value.text == "true";
     }
 
@@ -143,7 +147,8 @@ class ScanParser {
                 return check_version();
             case State::in_header: return take_header(event);
             case State::root:
-                return expect(event, JsonEvent::start_array, State::directory, "no directory follows the header");
+                return expect(event, JsonEvent::start_array, State::directory,
+                              "no directory follows the header");
             case State::directory:
                 expect(event, JsonEvent::start_object, State::fields, "a directory has no name");
                 return fields_.start(true, devices_.back());
@@ -158,7 +163,18 @@ class ScanParser {
     const ScanInfo& info() const { return info_; }
 
   private:
-    enum class State { start, major, minor, header, in_header, root, directory, fields, entries, rest };
+    enum class State {
+        start,
+        major,
+        minor,
+        header,
+        in_header,
+        root,
+        directory,
+        fields,
+        entries,
+        rest
+    };
 
     void expect(const JsonEvent& event, JsonEvent::Kind kind, State next, const char* otherwise) {
         if (event.kind != kind) throw JsonError(otherwise);
@@ -167,7 +183,8 @@ class ScanParser {
 
     void check_version() const {
         if (major_ == std::to_string(scan_major_version)) return;
-        throw Error("it has version " + excerpt(major_) + " of ncdu's format, and du-ac reads only " +
+        throw Error("it has version " + excerpt(major_) +
+                    " of ncdu's format, and du-ac reads only " +
                     std::to_string(scan_major_version));
     }
 
@@ -214,7 +231,8 @@ class ScanParser {
             devices_.pop_back();
             if (tree_.open_count() == 0) state_ = State::rest;
         } else {
-            expect(event, JsonEvent::start_object, State::fields, "an entry is not an object or array");
+            expect(event, JsonEvent::start_object, State::fields,
+                   "an entry is not an object or array");
             fields_.start(false, devices_.back());
         }
     }
@@ -233,8 +251,11 @@ class ScanParser {
 void check_start(std::string_view start) {
     if (start.empty()) throw Error("it is empty");
     constexpr std::pair<std::string_view, std::string_view> compressors[] = {
-        {"\x1f\x8b", "gzip"}, {"\x28\xb5\x2f\xfd", "zstd"}, {"\xfd\x37zXZ", "xz"},
-        {"BZh", "bzip2"},     {"\x04\x22\x4d\x18", "lz4"}};
+        {"\x1f\x8b", "gzip"},
+        {"\x28\xb5\x2f\xfd", "zstd"},
+        {"\xfd\x37zXZ", "xz"},
+        {"BZh", "bzip2"},
+        {"\x04\x22\x4d\x18", "lz4"}};
     for (const auto& [magic, name] : compressors) {
         if (!start.starts_with(magic)) continue;
         throw Error("it is compressed; pipe it through '" + std::string(name) +

@@ -15,16 +15,17 @@ namespace {
 
 // What is wrong with the operand is better said before a comparison of paths fails.
 std::string absolute_directory(std::string_view operand) {
-    struct stat status {};
+    struct stat status{};
     const int error = stat(std::string(operand).c_str(), &status) != 0 ? errno : 0;
     if (error != 0) throw Error(with_cause("cannot access " + quote_name(operand), error));
-    if (!S_ISDIR(status.st_mode)) throw Error(with_cause("cannot scan " + quote_name(operand), ENOTDIR));
+    if (!S_ISDIR(status.st_mode))
+        throw Error(with_cause("cannot scan " + quote_name(operand), ENOTDIR));
     return canonical_path(working_directory().value_or("/"), operand);
 }
 
 // The first night of `--since=F --export=F`.
 bool is_first_export(const Settings& settings) {
-    struct stat status {};
+    struct stat status{};
     return settings.since == settings.export_to && settings.since != "-" &&
            stat(settings.since->c_str(), &status) != 0 && errno == ENOENT;
 }
@@ -59,7 +60,8 @@ class SavedScanRun {
 
     void scan_into(Tree& tree) {
         std::optional<Progress> progress;
-        if (settings_.progress || ((settings_.top || settings_.quiet) && isatty(STDERR_FILENO) != 0)) {
+        if (settings_.progress ||
+            ((settings_.top || settings_.quiet) && isatty(STDERR_FILENO) != 0)) {
             progress.emplace();
         }
         df_ = DfComparison::make_if_wanted(settings_);
@@ -126,7 +128,8 @@ SavedScans::SavedScans(const Settings& settings) : tree(settings.count_links) {
                                 : ScanInfo{absolute_directory(settings.operands[0]), time(nullptr)};
     if (!settings.since) return;
     if (is_first_export(settings)) {
-        warn("warning: " + quote_name(*settings.since) + " does not exist yet, so these are sizes, not growth");
+        warn("warning: " + quote_name(*settings.since) +
+             " does not exist yet, so these are sizes, not growth");
     } else {
         baseline = std::make_unique<Baseline>(*settings.since, info.root, settings.count_links);
     }

@@ -13,7 +13,8 @@ class TreeLines {
         : tree_(tree), baseline_(baseline), settings_(settings), report_(report) {}
 
     void run() {
-        tree_.traverse(Tree::root, [this](NodeId id) { enter(id); }, [this](NodeId id) { leave(id); });
+        tree_.traverse(
+            Tree::root, [this](NodeId id) { enter(id); }, [this](NodeId id) { leave(id); });
         Line total = {.path = "total", .usage = usage_of(Tree::root)};
         if (baseline_ != nullptr) total.earlier = earlier_amount(baseline_->root());
         report_.finish(total);
@@ -31,8 +32,9 @@ class TreeLines {
         Level level = {.parent_length = path_.size(), .first = count_++};
         fs::append_component(path_, tree_.name(id));
         if (baseline_ != nullptr) {
-            level.earlier = levels_.empty() ? baseline_->root()
-                                            : baseline_->find(levels_.back().earlier, tree_.name(id));
+            level.earlier = levels_.empty()
+                                ? baseline_->root()
+                                : baseline_->find(levels_.back().earlier, tree_.name(id));
         }
         if (tree_.is_directory(id)) {
             const TreeEntry entry = tree_.entry(id);
@@ -65,7 +67,8 @@ class TreeLines {
                      .node = id};
         if (baseline_ != nullptr) line.earlier = earlier_amount(level.earlier);
         const bool is_heading = baseline_ != nullptr && id == Tree::root;
-        if (is_heading || is_selected(settings_, line.depth, line.ranked_amount(settings_.inodes))) {
+        if (is_heading ||
+            is_selected(settings_, line.depth, line.ranked_amount(settings_.inodes))) {
             report_.add(line);
         }
     }
@@ -93,7 +96,8 @@ Usage usage_in(const Totals& totals, const Settings& settings) {
             {totals.latest, 0}};
 }
 
-void report_tree(const Tree& tree, const Baseline* baseline, const Settings& settings, Report& report) {
+void report_tree(const Tree& tree, const Baseline* baseline, const Settings& settings,
+                 Report& report) {
     TreeLines(tree, baseline, settings, report).run();
 }
 

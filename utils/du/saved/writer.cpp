@@ -37,7 +37,8 @@ void append_fields(std::string& out, const TreeEntry& entry, std::optional<uint6
         append_json_string(out += R"(,"excluded":)",
                            exclusion_names[static_cast<size_t>(entry.excluded)]);
     }
-    if (entry.type == FileType::symlink || entry.type == FileType::other) out += R"(,"notreg":true)";
+    if (entry.type == FileType::symlink || entry.type == FileType::other)
+        out += R"(,"notreg":true)";
     if (entry.type == FileType::symlink) out += R"(,"symlink":true)";
     if (repeated) out += R"(,"repeated":true)";
     out += '}';

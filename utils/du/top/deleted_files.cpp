@@ -31,12 +31,13 @@ class DeletedFileSearch {
     explicit DeletedFileSearch(dev_t device) : device_(device) {}
 
     DeletedFiles run() {
-        for_each_name(open_directory_at(AT_FDCWD, "/proc"), [this](int proc, std::string_view name) {
-            pid_t pid = 0;
-            std::from_chars(name.begin(), name.end(), pid);
-            if (pid > 0 && pid != getpid()) search_process(proc, pid);
-            return 0;
-        });
+        for_each_name(open_directory_at(AT_FDCWD, "/proc"),
+                      [this](int proc, std::string_view name) {
+                          pid_t pid = 0;
+                          std::from_chars(name.begin(), name.end(), pid);
+                          if (pid > 0 && pid != getpid()) search_process(proc, pid);
+                          return 0;
+                      });
         for (auto& [inode, held] : by_inode_) result_.files.push_back(std::move(held.file));
         std::ranges::stable_sort(result_.files, std::greater(), &DeletedFile::disk_size);
         return std::move(result_);
@@ -71,7 +72,7 @@ class DeletedFileSearch {
         if (!path.ends_with(mark)) return;
         path.remove_suffix(mark.size());
 
-        struct stat status {};
+        struct stat status{};
         if (fstatat(directory, link, &status, AT_STATX_DONT_SYNC) != 0) return;
         if (status.st_dev != device_ || status.st_nlink != 0 || !S_ISREG(status.st_mode)) return;
         Held& held = by_inode_[status.st_ino];

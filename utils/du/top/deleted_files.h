@@ -1,4 +1,5 @@
-// Files that have no name left, but that keep their space because a process has them open or mapped.
+// Files that have no name left, but that keep their space because a process has them open or
+// mapped.
 #pragma once
 
 #include <sys/types.h>

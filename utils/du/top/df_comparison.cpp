@@ -38,16 +38,16 @@ std::vector<std::string> DfComparison::lines() const {
 
 void DfComparison::compare(const std::string& mount_point, uint32_t dev,
                            std::vector<std::string>& lines) const {
-    struct statvfs status {};
+    struct statvfs status{};
     if (statvfs(mount_point.c_str(), &status) != 0) return;
     const uint64_t used = settings_.inodes ? status.f_files - status.f_ffree
                                            : (status.f_blocks - status.f_bfree) * status.f_frsize;
     if (used == 0) return;  // as for /proc, which keeps no count
     const uint64_t missing = used - std::min(used, found_.at(dev));
-    lines.push_back(fmt::format(
-        "df counts {}{} as used on {}; the scan {}.", amount_text(used),
-        settings_.inodes ? " inodes" : "", quote_name(mount_point),
-        missing == 0 ? "found it all" : "did not find " + amount_text(missing)));
+    lines.push_back(
+        fmt::format("df counts {}{} as used on {}; the scan {}.", amount_text(used),
+                    settings_.inodes ? " inodes" : "", quote_name(mount_point),
+                    missing == 0 ? "found it all" : "did not find " + amount_text(missing)));
     // Compression and shared blocks can hide them from the difference.
     list_deleted(fs::device_of(dev), lines);
 }
@@ -61,11 +61,12 @@ void DfComparison::list_deleted(dev_t device, std::vector<std::string>& lines) c
     std::erase_if(files, [&](const DeletedFile& file) { return amount_of(file) == 0; });
     uint64_t total = 0;
     for (const DeletedFile& file : files) fs::add_capped(total, amount_of(file));
-    if (total > 0) lines.push_back("Deleted files that are still open hold " + amount_text(total) + ":");
+    if (total > 0)
+        lines.push_back("Deleted files that are still open hold " + amount_text(total) + ":");
     for (const DeletedFile& file : std::span(files).first(std::min(files.size(), max_listed))) {
         lines.push_back(fmt::format(
-            "{:>6}  {}  (process {}, {}{})", amount_text(amount_of(file)), quote_if_needed(file.path),
-            file.pid, quote_if_needed(file.command),
+            "{:>6}  {}  (process {}, {}{})", amount_text(amount_of(file)),
+            quote_if_needed(file.path), file.pid, quote_if_needed(file.command),
             file.processes > 1 ? fmt::format(", and {} more", file.processes - 1) : ""));
     }
     if (files.size() > max_listed) {

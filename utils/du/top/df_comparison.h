@@ -28,7 +28,8 @@ class DfComparison {
     std::vector<std::string> lines() const;
 
   private:
-    void compare(const std::string& mount_point, uint32_t dev, std::vector<std::string>& lines) const;
+    void compare(const std::string& mount_point, uint32_t dev,
+                 std::vector<std::string>& lines) const;
     void list_deleted(dev_t device, std::vector<std::string>& lines) const;
     std::string amount_text(uint64_t amount) const;
 

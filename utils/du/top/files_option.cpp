@@ -21,7 +21,7 @@ void settle_files_option(Settings& settings, std::span<char*> arguments) {
     const std::string_view operand = settings.operands[0];
     const auto word = std::ranges::find(arguments, operand.data());
     if (word[-1] != std::string_view("--files")) return;
-    struct stat status {};
+    struct stat status{};
     if (operand != "-" && (stat(*word, &status) != 0 || S_ISDIR(status.st_mode))) return;
     settings.only_files = false;
     settings.files_from = operand;

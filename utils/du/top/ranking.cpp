@@ -15,7 +15,9 @@ constexpr auto candidate_outranks = [](const auto& a, const auto& b) {
     return outranks(a->node, b->node);
 };
 
-bool is_nearly_all(uint64_t part, uint64_t whole) { return part >= whole || part > whole - whole / 10; }
+bool is_nearly_all(uint64_t part, uint64_t whole) {
+    return part >= whole || part > whole - whole / 10;
+}
 
 }  // namespace
 
@@ -23,8 +25,9 @@ void Ranking::add(const Line& line, uint64_t amount) {
     if (!folds_) return void(keep(line, amount));
 
     Largest below = take_largest(line.depth + 1);
-    const bool folds = line.depth > 0 && line.holds(below.first) &&
-                       (is_nearly_all(below.amount, amount) || below.inodes + 1 == line.usage.inodes);
+    const bool folds =
+        line.depth > 0 && line.holds(below.first) &&
+        (is_nearly_all(below.amount, amount) || below.inodes + 1 == line.usage.inodes);
     if (!folds) {
         below = {.amount = amount, .candidate = keep(line, amount)};
     } else if (const auto candidate = below.candidate.lock()) {
@@ -51,7 +54,8 @@ std::weak_ptr<Ranking::Candidate> Ranking::keep(const Line& line, uint64_t amoun
     // A tree can give the path later, and only for the rows. Copying each would take quadratic time
     // in a deep one.
     const std::string_view path = line.tree != nullptr ? "" : line.path;
-    const auto candidate = std::make_shared<Candidate>(Candidate{std::move(node), std::string(path)});
+    const auto candidate =
+        std::make_shared<Candidate>(Candidate{std::move(node), std::string(path)});
     heap_.push_back(candidate);
     std::ranges::push_heap(heap_, candidate_outranks);
     return candidate;

@@ -1,10 +1,10 @@
 // Chooses the rows of --top. Only the largest entries so far are kept, so memory does not grow with
 // the tree.
 //
-// A directory is at least as large as anything in it, so the largest entries form a tree themselves.
-// Where an option leaves a gap, an entry hangs from the nearest ancestor that is shown. Folding makes
-// such a gap on purpose: a directory that is little more than one of its entries gets no row, unless
-// a second row would hang from it.
+// A directory is at least as large as anything in it, so the largest entries form a tree
+// themselves. Where an option leaves a gap, an entry hangs from the nearest ancestor that is shown.
+// Folding makes such a gap on purpose: a directory that is little more than one of its entries gets
+// no row, unless a second row would hang from it.
 #pragma once
 
 #include <deque>

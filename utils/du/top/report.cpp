@@ -117,14 +117,16 @@ class TopReport : public Report {
         std::string size;
         lines_.append_amount(size, line.usage);
         if (!line.earlier) return {size, ""};
-        return {growth_text(line.usage.amount(settings_.inodes), *line.earlier, settings_.unit), size};
+        return {growth_text(line.usage.amount(settings_.inodes), *line.earlier, settings_.unit),
+                size};
     }
 
     // All that precedes the name.
     std::string figures(const Line& line, uint64_t whole, std::array<size_t, 2> widths) {
         const auto amounts = amounts_of(line);
         const auto padded = [&](size_t column) {
-            return std::string(widths[column] - display_width(amounts[column]), ' ') + amounts[column];
+            return std::string(widths[column] - display_width(amounts[column]), ' ') +
+                   amounts[column];
         };
         std::string text = padded(0);
         if (line.earlier) text += "  " + padded(1);
@@ -148,7 +150,8 @@ class TopReport : public Report {
             return std::string(start > 0 ? glyphs_.omitted : "") +
                    quote(path.substr(start), QuotingStyle::shell_escape) + (marked ? "/" : "");
         };
-        if (std::string whole = from(0); row.level == 0 || display_width(whole) <= width) return whole;
+        if (std::string whole = from(0); row.level == 0 || display_width(whole) <= width)
+            return whole;
         const auto start_before = [&](size_t start) {
             return start < 2 ? 0 : path.rfind('/', start - 2) + 1;
         };
@@ -192,7 +195,8 @@ class TopReport : public Report {
 
 }  // namespace
 
-std::unique_ptr<Report> make_report(const Settings& settings, Output& output, const DfComparison* df) {
+std::unique_ptr<Report> make_report(const Settings& settings, Output& output,
+                                    const DfComparison* df) {
     if (settings.top) return std::make_unique<TopReport>(settings, output, df);
     return std::make_unique<LineReport>(settings, output);
 }
