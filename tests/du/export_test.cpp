@@ -191,6 +191,7 @@ TEST_P(Export, BadUsesNameTheirCause) {
 TEST_P(Export, SinceRanksByGrowth) {
     ASSERT_EQ(call({"--export=scan", "t"}), quiet_success);
     EXPECT_EQ(growth({"t"}), "0  10000 .......... t/\n");
+    EXPECT_EQ(growth({"-c", "t"}), "0  10000 .......... total\n");
     sized("t/logs/today", 4000);
     sized("t/logs/new", 2000);
     sized("t/cache/a/blob", 1000);

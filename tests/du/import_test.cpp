@@ -55,6 +55,16 @@ TEST(Import, PassesOverWhatALaterVersionMayAdd) {
               (Result{0, "7\t/r/é😀\n1\t/r/a\n1\t/r/b\n9\t/r\n", ""}));
 }
 
+TEST(Import, TakesWholeNumbersWithAPoint) {
+    EXPECT_EQ(imported(R"([1.0,2.0,{},[{"name":"/r","dsize":4100.00}]])").out, "4100\t/r\n");
+}
+
+TEST(Import, TopKeepsTheRowOfADirectoryThatIsLargeByItself) {
+    const std::string text =
+        scan_with(R"([{"name":"spool","dsize":1048576},{"name":"last","dsize":1}])");
+    EXPECT_THAT(imported(text, {"--top=1"}).out, testing::EndsWith("`- spool/\n"));
+}
+
 TEST(Import, ABadFileGetsAnErrorThatNamesTheCause) {
     const std::pair<std::string, std::string> cases[] = {
         {"", "it is empty"},
@@ -62,7 +72,7 @@ TEST(Import, ABadFileGetsAnErrorThatNamesTheCause) {
         {"\x28\xb5\x2f\xfd", "'zstd -dc'"},
         {"\xbfncduEX1", "it has ncdu's binary format"},
         {"\xff\xfe[\0"s, "it is in UTF-16"},
-        {"4\t/etc\n", "it is not a scan in ncdu's JSON format"},
+        {"4\t/etc\n", R"(not a scan in ncdu's JSON format: it starts with '4\t/etc\n')"},
         {R"({"path":"x"})", "it is not a scan"},
         {"[3,4,5]", "it is not a scan"},
         {R"([2,0,{},"new"])", "it has version '2' of ncdu's format, and du-ac reads only 1"},

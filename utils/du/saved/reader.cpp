@@ -22,6 +22,12 @@ std::string excerpt(std::string_view text) {
     return quote_value(text.substr(0, max_bytes)) + (text.size() > max_bytes ? "..." : "");
 }
 
+// A program that passes numbers through floating point writes 4096 as 4096.0.
+std::string_view without_zero_fraction(std::string_view number) {
+    const size_t last = number.find_last_not_of('0');
+    return last != std::string_view::npos && number[last] == '.' ? number.substr(0, last) : number;
+}
+
 // The fields of an entry, as they come.
 class EntryFields {
   public:
@@ -117,8 +123,9 @@ class EntryFields {
     static uint64_t number(std::string_view key, const JsonEvent& value, uint64_t max) {
         if (value.kind != JsonEvent::number) throw JsonError(excerpt(key) + " is not a number");
         uint64_t result = 0;
-        const auto [end, error] = std::from_chars(value.text.begin(), value.text.end(), result);
-        if (error != std::errc() || end != value.text.end() || result > max) {
+        const std::string_view digits = without_zero_fraction(value.text);
+        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), result);
+        if (error != std::errc() || end != digits.end() || result > max) {
             throw JsonError(excerpt(key) + " is " + excerpt(value.text) +
                             ", not a whole number from 0 to " + std::to_string(max));
         }
@@ -139,7 +146,7 @@ class ScanParser {
         switch (state_) {
             case State::start: return expect(event, JsonEvent::start_array, State::major, "");
             case State::major:
-                major_ = event.text;
+                major_ = without_zero_fraction(event.text);
                 return expect(event, JsonEvent::number, State::minor, "");
             case State::minor: return expect(event, JsonEvent::number, State::header, "");
             case State::header:
@@ -273,12 +280,16 @@ void check_start(std::string_view start) {
 ScanInfo parse_scan(int fd, Tree& tree) {
     JsonFile file(fd);
     check_start(file.start());
+    const std::string start = quote_value(file.start().substr(0, 12));
     ScanParser parser(tree);
     try {
         file.parse([&](const JsonEvent& event) { parser.take(event); });
     } catch (const JsonError& error) {
         const std::string offset = std::to_string(file.offset());
-        if (!parser.recognised()) throw Error("it is not a scan in ncdu's JSON format");
+        if (!parser.recognised()) {
+            throw Error("it is not a scan in ncdu's JSON format: it starts with " + start +
+                        ", not with " + quote_value("[1,2,{"));
+        }
         if (file.ran_out()) throw Error("it is cut short, after " + offset + " bytes");
         throw Error("it is damaged at byte " + offset + ": " + error.what());
     }

@@ -15,6 +15,9 @@ constexpr auto candidate_outranks = [](const auto& a, const auto& b) {
     return outranks(a->node, b->node);
 };
 
+// A directory that once had millions of entries can be large by itself, and must then keep its row.
+constexpr uint64_t max_folded_away = 64 * 1024;
+
 bool is_nearly_all(uint64_t part, uint64_t whole) {
     return part >= whole || part > whole - whole / 10;
 }
@@ -25,9 +28,10 @@ void Ranking::add(const Line& line, uint64_t amount) {
     if (!folds_) return void(keep(line, amount));
 
     Largest below = take_largest(line.depth + 1);
-    const bool folds =
-        line.depth > 0 && line.holds(below.first) &&
-        (is_nearly_all(below.amount, amount) || below.inodes + 1 == line.usage.inodes);
+    const bool is_only_entry = below.inodes + 1 == line.usage.inodes;
+    const bool folds = line.depth > 0 && line.holds(below.first) &&
+                       (is_nearly_all(below.amount, amount) ||
+                        (is_only_entry && amount - below.amount <= max_folded_away));
     if (!folds) {
         below = {.amount = amount, .candidate = keep(line, amount)};
     } else if (const auto candidate = below.candidate.lock()) {

@@ -87,7 +87,7 @@ class TopReport : public Report {
             Row row;
             std::string indent_below;
         };
-        if (top.children.empty()) return {};
+        if (top.children.empty() && !top.line.earlier) return {};
         const bool lone = !under_total_ && top.children.size() == 1;
         const RankedLine* head = lone ? top.children[0] : &top;
         std::vector<Pending> stack = {{{head, "", head->line.path, 0}, ""}};
