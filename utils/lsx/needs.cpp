@@ -93,8 +93,11 @@ fs::WalkOptions walk_options_for(const Settings& settings) {
     if (all || settings.order.key == SortKey::time) mask |= field_of(settings.time);
 
     // Complaints, ties and -U all follow the directory's own order.
-    fs::WalkOptions options = {mask, types_to_stat(settings), flags_for(settings), settings.follow,
-                               fs::Order::as_read};
+    fs::WalkOptions options = {.fields = mask,
+                               .stat_types = types_to_stat(settings),
+                               .flags = flags_for(settings),
+                               .follow = settings.follow,
+                               .order = fs::Order::as_read};
     if (!settings.recursive) options.max_depth = 1;
     if (!settings.ignored.empty()) {
         options.excluder_for = [&](const fs::DirRef& directory, int) {
