@@ -18,8 +18,6 @@ using testing::HasSubstr;
 using testing::StartsWith;
 using testing::UnorderedElementsAre;
 
-const Result quiet_success = {0, "", ""};
-
 class Export : public DuTest {
   protected:
     Export() {
@@ -62,6 +60,7 @@ class Export : public DuTest {
         return result.out.substr(result.out.find('\n') + 1);
     }
 
+    const Result quiet_success = {0, "", ""};
     const std::string root = dir / "t";
 };
 IN_EVERY_MODE(Export, false);
