@@ -5,7 +5,8 @@ set(CMAKE_UNITY_BUILD OFF)
 add_library(anycall_headers INTERFACE)
 add_library(anycall::headers ALIAS anycall_headers)
 set_target_properties(anycall_headers PROPERTIES EXPORT_NAME headers)
-target_include_directories(anycall_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(anycall_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # The programs that the anycall command carries.
 set(programs copy getpid magic pack readdirplus remove unpack vector_close vector_open

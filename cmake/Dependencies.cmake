@@ -60,6 +60,19 @@ else()
                  "building the tools without the anycall command")
 endif()
 
+# anycall-cc is a plugin for one clang, which cannot load code that was built with a sanitizer.
+set(ANYCALL_LLVM /usr/lib/llvm-19 CACHE PATH "Where LLVM 19 and its clang are installed")
+find_path(LLVM_INCLUDE_DIRECTORY llvm/Passes/PassPlugin.h ${ANYCALL_LLVM}/include NO_DEFAULT_PATH)
+find_library(LLVM_LIBRARY LLVM ${ANYCALL_LLVM}/lib NO_DEFAULT_PATH)
+find_program(LLVM_CLANG clang ${ANYCALL_LLVM}/bin NO_DEFAULT_PATH)
+if(LLVM_INCLUDE_DIRECTORY AND LLVM_LIBRARY AND LLVM_CLANG AND ANYCALL_LIBBPF_INCLUDE_DIR
+   AND NOT ANYCALL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  set(ANYCALL_CC ON)
+else()
+  set(ANYCALL_CC OFF)
+  message(STATUS "No LLVM 19 with its headers, or a cross or sanitizer build: building without anycall-cc")
+endif()
+
 # tarx's decoders. For gzip it takes ISA-L, or else zlib, which is slower. A shared ISA-L is taken
 # only on request: few systems have it, so a copy of tarx would not start elsewhere.
 if(ANYCALL_SHARED_PARSERS)

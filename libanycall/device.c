@@ -2,13 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "libanycall/cancellation.h"
 #include "libanycall/obstacle.h"
 
 static const char reload[] = "run 'anycall unload' and this build's 'anycall load' as root";
@@ -182,12 +182,9 @@ int ac_device_run_interruptibly(int device, const struct ac_program* program, __
                                 struct ac_counts* counts, struct ac_obstacle* obstacle) {
     struct anycall_run_args run = {
         .id = id_of(program), .window = window, .flags = ANYCALL_RUN_RESTARTS};
-    // ioctl is no cancellation point. This is how glibc long made one of read.
-    int type = PTHREAD_CANCEL_DEFERRED;
-    // NOLINTNEXTLINE(cert-pos47-c,concurrency-thread-canceltype-asynchronous)
-    pthread_setcanceltype(PTHREAD_CANCEL_ASYNCHRONOUS, &type);
+    const int type = ac_begin_cancellable();
     const int error = ioctl(device, ANYCALL_RUN, &run) == 0 ? 0 : errno;
-    pthread_setcanceltype(type, &type);
+    ac_end_cancellable(type);
     return finish_run(device, program, &run, error, counts, obstacle);
 }
 

@@ -72,6 +72,7 @@ AC_INLINE long make_call(enum anycall_call call, long a, long b, long c, long d,
         case ANYCALL_NR_copy_from_caller: return ac_copy_if_readable(pointer(a), pointer(b), c);
         case ANYCALL_NR_copy_to_caller: return ac_copy_if_writable(pointer(a), pointer(b), c);
         case ANYCALL_NR_fchmodat2:
+            if ((int)d == 0) return syscall(SYS_fchmodat, a, b, c);
             if ((int)d != AT_SYMLINK_NOFOLLOW) break;
             return ac_native_lchmodat((int)a, pointer(b), (mode_t)c);
         case ANYCALL_NR_getxattrat: return get_xattr_at((int)a, b, (int)c, d, e);

@@ -5,6 +5,7 @@
 
 #include "libanycall/bytecode/machine.h"
 #include "libanycall/bytecode/object_file.h"
+#include "libanycall/cancellation.h"
 #include "libanycall/mode_names.h"
 #include "libanycall/obstacle.h"
 #include "libanycall/runtime_private.h"
@@ -23,7 +24,7 @@ struct ac_job {
 };
 
 // One setting serves the tools and the library, so all of the tools' modes have a meaning here.
-static bool mode_from_environment(enum ac_mode* mode, struct ac_obstacle* obstacle) {
+bool ac_mode_from_environment(enum ac_mode* mode, struct ac_obstacle* obstacle) {
     const char* name = secure_getenv("ANYCALL_MODE");
     const int found = ac_find_mode(name && *name ? name : "auto");
     if (found < 0) {
@@ -66,13 +67,13 @@ static void fall_back(struct ac_job* job, int device) {
     ac_runtime_fall_back(job->runtime, &job->obstacle);
 }
 
-// One transition. Returns AC_DONE, AC_AGAIN, or -1 if the kernel cannot be had.
-static int run_in_kernel(struct ac_job* job, struct ac_counts* counts) {
+// One transition, by RUN. Returns an ac_status, or -1 if the kernel cannot be had.
+static int run_in_kernel(struct ac_job* job, __typeof__(ac_device_run)* run,
+                         struct ac_counts* counts) {
     const int device = hold_device(job);
     if (device < 0) return -1;
     const int status =
-        pin(job, device) ? ac_device_run(device, job->program, job->pinned, counts, &job->obstacle)
-                         : -1;
+        pin(job, device) ? run(device, job->program, job->pinned, counts, &job->obstacle) : -1;
     if (status < 0) fall_back(job, device);
     ac_runtime_release_device(job->runtime);
     return status;
@@ -196,7 +197,7 @@ bool ac_job_prepare(struct ac_job* job, enum ac_need need) {
 
 struct ac_job* ac_job_open(const struct ac_program* program, enum ac_mode mode,
                            struct ac_obstacle* obstacle) {
-    if (mode == AC_AUTO && !mode_from_environment(&mode, obstacle)) return NULL;
+    if (mode == AC_AUTO && !ac_mode_from_environment(&mode, obstacle)) return NULL;
     struct ac_job* job =
         create_with_runtime(mode == AC_KERNEL, program, program->window_size, obstacle);
     if (!job) return NULL;
@@ -226,20 +227,37 @@ static bool run_to_end(struct ac_job* job, struct ac_counts* counts) {
         return ac_machine_run(job->machine, counts, &job->obstacle);
     }
     int status = AC_AGAIN;
-    while (status == AC_AGAIN) status = run_in_kernel(job, counts);
+    while (status == AC_AGAIN) status = run_in_kernel(job, ac_device_run, counts);
     if (status == AC_DONE) return true;
     if (ac_runtime_is_demanded(job->runtime)) return false;
     ac_run_natively(job->program, job->window, counts);
     return true;
 }
 
-bool ac_job_run(struct ac_job* job) {
-    struct ac_counts counts = {0};
-    const bool is_done = run_to_end(job, &counts);
+static void add_counts(struct ac_job* job, struct ac_counts counts) {
     job->counts.transitions += counts.transitions;
     job->counts.kernel_calls += counts.kernel_calls;
     ac_runtime_add_counts(job->runtime, counts);
+}
+
+bool ac_job_run(struct ac_job* job) {
+    struct ac_counts counts = {0};
+    const bool is_done = run_to_end(job, &counts);
+    add_counts(job, counts);
     return is_done;
+}
+
+int ac_job_run_interruptibly(struct ac_job* job) {
+    if (job->machine) {
+        const int type = ac_begin_cancellable();
+        const bool is_done = ac_job_run(job);
+        ac_end_cancellable(type);
+        return is_done ? AC_DONE : -1;
+    }
+    struct ac_counts counts = {0};
+    const int status = run_in_kernel(job, ac_device_run_interruptibly, &counts);
+    add_counts(job, counts);
+    return status;
 }
 
 void* ac_job_window(struct ac_job* job) { return job->window; }

@@ -1,5 +1,6 @@
 // A job holds the device only for one ioctl at a time, and never while it is idle. So after a
 // fall-back the device closes promptly, and takes the pins of all the windows with it.
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -86,6 +87,17 @@ void ac_runtime_fall_back(struct ac_runtime* runtime, const struct ac_obstacle* 
     if (runtime->in_kernel) runtime->obstacle = *obstacle;
     runtime->in_kernel = false;
     pthread_mutex_unlock(&runtime->mutex);
+}
+
+void ac_runtime_move_device_aside(struct ac_runtime* runtime) {
+    // Just under the usual limit: a higher number would make the kernel's table large.
+    enum { USUAL_LIMIT = 1024, ROOM = 32 };
+    const int limit = getdtablesize() < USUAL_LIMIT ? getdtablesize() : USUAL_LIMIT;
+    const int moved =
+        runtime->in_kernel ? fcntl(runtime->device, F_DUPFD_CLOEXEC, limit - ROOM) : -1;
+    if (moved < 0) return;
+    close(runtime->device);
+    runtime->device = moved;
 }
 
 struct ac_counts ac_runtime_counts(const struct ac_runtime* runtime) {

@@ -19,4 +19,13 @@ void ac_runtime_release_device(struct ac_runtime* runtime);
 // For a job that holds the device. The first reason is the one that stays.
 void ac_runtime_fall_back(struct ac_runtime* runtime, const struct ac_obstacle* obstacle);
 
+// Gives the device a high number, so that the application's descriptors get the numbers that they
+// would have had without it. Only while no job holds it.
+void ac_runtime_move_device_aside(struct ac_runtime* runtime);
+
+// One transition, as by ac_device_run_interruptibly, and with no native run after a fall-back.
+int ac_job_run_interruptibly(struct ac_job* job);
+
+bool ac_mode_from_environment(enum ac_mode* mode, struct ac_obstacle* obstacle);
+
 #pragma GCC visibility pop

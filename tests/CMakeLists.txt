@@ -1,4 +1,5 @@
 add_subdirectory(anycall)
+add_subdirectory(cc)
 add_subdirectory(du)
 add_subdirectory(findx)
 add_subdirectory(hosts)

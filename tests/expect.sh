@@ -38,3 +38,18 @@ expect_tools_to_work() (
   expect "removed 'out/tree/script'
 removed directory 'out/tree'" "$1/rmx" -rv out/tree
 )
+
+# Sends its input, which must fit in the socket's buffers, and prints the answer.
+echo_client() {
+  perl -MIO::Socket::UNIX -e 'my $server;
+    for (1 .. 1200) { last if $server = IO::Socket::UNIX->new($ARGV[0]); select undef, undef, undef, 0.05 }
+    local $/; print $server <STDIN>; $server->shutdown(1); print <$server>' "$1"
+}
+
+# code_in PAGE: the C and the CMake in a page of the manual.
+code_in() { awk '/^```/ { inside = /^```(c|cmake)$/; next } inside' "$(dirname "${BASH_SOURCE[0]}")/../docs/$1"; }
+
+# In the VM. On a kernel whose verifier is flawed, the real command loads no program of a test's.
+overlook_flawed_verifier() {
+  [[ ! -e /run/anycall.verifier ]] || PATH=$(dirname "$(command -v anycall)")/../unguarded:$PATH
+}

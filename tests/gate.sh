@@ -25,4 +25,5 @@ ANYCALL_TEST_ROUNDS=1 run tarx_create_test '*/CreateComparison.Random*'
 run kernel_test '-Admin.*:Stress.*:Magicgrep.AtMost*:Monitor.Stats*:Grants.ATool*'
 # Last, because the programs that it registers would upset kernel_test.
 anycall load
+run region_test '*'
 run programs_test 'Calls.*:Attributes.*:Library.*:Vector.*'

@@ -6,13 +6,6 @@ project=$(realpath "$(dirname "$0")/..")
 # shellcheck source=tests/expect.sh
 . "$project/tests/expect.sh"
 
-# Sends its input, which must fit in the socket's buffers, and prints the answer.
-echo_client() {
-  perl -MIO::Socket::UNIX -e 'my $server;
-    for (1 .. 1200) { last if $server = IO::Socket::UNIX->new($ARGV[0]); select undef, undef, undef, 0.05 }
-    local $/; print $server <STDIN>; $server->shutdown(1); print <$server>' "$1"
-}
-
 # check_examples WHAT-DISK-USAGE-SAYS WHAT-ECHO-SAYS
 check_examples() {
   local files=(files/*) socket said
@@ -32,10 +25,9 @@ check_examples() {
 if [[ $1 == --in-vm ]]; then
   cd "$2"
   line=' at disk_usage.bpf.c:8: const int fd = window->fds[window->next];'
-  # A flawed verifier gets no external program from the real command, and its log names no lines.
-  if [[ -e /run/anycall.verifier ]]; then
-    PATH=$(dirname "$(command -v anycall)")/../unguarded:$PATH line=''
-  fi
+  overlook_flawed_verifier
+  # Such a verifier's log names no lines.
+  [[ ! -e /run/anycall.verifier ]] || line=''
   anycall load disk_usage/build/disk_usage.bpf.o echo/build/echo.bpf.o
   export ANYCALL_MODE=anycall
   check_examples '3 transitions, in the kernel' ' calls in [1-3] transitions'
@@ -70,8 +62,7 @@ for compiler in cc "$(sed -n 's/^ANYCALL_CLANG:.*=//p' "$build/CMakeCache.txt") 
 done
 
 # The lines of code in the tutorial are the example's, and the kit's page has a whole program.
-code_in() { awk '/^```/ { inside = /^```(c|cmake)$/; next } inside' "$project/docs/$1"; }
-! code_in tutorial.md | sed 's/^ *//' | grep -vxFf <(sed 's/^ *//' disk_usage/*.*) ||
+! code_in kit-tutorial.md | sed 's/^ *//' | grep -vxFf <(sed 's/^ *//' disk_usage/*.*) ||
   fail 'the tutorial has those lines, and the example has not'
 code_in kit.md >with_pkg_config.c
 read -ra flags < <(PKG_CONFIG_PATH=$(dirname "$(find prefix -name anycall.pc)") pkg-config --cflags --libs anycall)

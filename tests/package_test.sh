@@ -16,7 +16,7 @@ DESTDIR=$place/staged cmake --install clone/build/packages/source/objects --pref
 rm -rf clone
 
 lintian --fail-on error --display-level '>=error' ./*.deb
-for package in anycall-utils anycall-dkms libanycall-dev; do
+for package in anycall-utils anycall-dkms libanycall-dev anycall-cc; do
   dpkg-deb -x "$package"_*.deb unpacked
 done
 [[ $(dpkg-deb -f anycall-utils_*.deb Depends) != *dkms* ]] || fail 'the tools need no module'
@@ -31,3 +31,6 @@ cmake -S unpacked/usr/share/doc/libanycall-dev/examples/disk_usage -B example \
   -DCMAKE_PREFIX_PATH="$place/unpacked/usr" >/dev/null
 cmake --build example >/dev/null
 expect_in "$(du -B1 log | cut -f1)" example/disk_usage log
+
+unpacked/usr/bin/anycall-cc -O2 unpacked/usr/share/doc/libanycall-dev/examples/regions/disk_usage.c
+expect "$(du -B1 log | cut -f1)" env ANYCALL_MODE=bytecode ./a.out log
