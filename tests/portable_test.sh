@@ -41,6 +41,7 @@ check_contents() {
 check_answers() {
   local format
   expect "$(du -a --time tree)" "${run[@]}" "$prefix/bin/du-ac" -a --time tree
+  grep -q 'needs a terminal' < <("${run[@]}" "$prefix/bin/du-ac" --browse 2>&1) || fail 'no browser'
   expect "$(ls -lRi tree)" "${run[@]}" "$prefix/bin/lsx" -lRi tree
   expect "$(head -n 1 tree/scripts/* 2>/dev/null | grep -c '^#!')" \
     "${run[@]}" "$prefix/bin/magicgrep" -c --magic '#!' < <(find tree/scripts -maxdepth 1 -type f)

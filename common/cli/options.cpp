@@ -27,6 +27,8 @@ class GetoptTables {
         for (const Option& one : options) names_.append(one.names).push_back(',');
         std::ranges::replace(names_, ',', '\0');
 
+        gnu_.reserve(options.size());
+        own_.reserve(options.size());
         const char* names = names_.data();
         for (size_t index = 0; index < options.size(); index++) {
             const char* end = names + options[index].names.size();

@@ -23,11 +23,11 @@ bool can_retry(int fd, short event) {
 
 // The numbers from FIRST up to END that are not open. One poll tells, for any count.
 std::vector<int> closed_descriptors(rlim_t first, rlim_t end) {
-    std::vector<pollfd> all;
-    all.reserve(end - first);
-    for (rlim_t fd = first; fd < end; fd++) all.push_back({static_cast<int>(fd), 0, 0});
+    std::vector<pollfd> all(end - first);
+    for (pollfd& one : all) one.fd = static_cast<int>(first++);
     uninterrupted([&] { return poll(all.data(), all.size(), 0); });
     std::vector<int> closed;
+    closed.reserve(all.size());
     for (const pollfd& one : all) {
         if ((one.revents & POLLNVAL) != 0) closed.push_back(one.fd);
     }
