@@ -14,6 +14,7 @@ run() {
 }
 
 run du_test '*/Behaviour.*:*/Comparison.Random*'
+run du_browse_test '*/Delete.Takes*:*/Delete.Keeps*'
 ANYCALL_TEST_ROUNDS=1 run findx_test '*/FindComparison.RandomTrees*'
 run lsx_test '*/LsxBehaviour.*:*/LsxComparison.RandomTreesInC*'
 run magicgrep_test '*/Matching.*:*/SpecialFiles.*'

@@ -21,18 +21,15 @@ bool can_retry(int fd, short event) {
     return true;
 }
 
-// The numbers from FIRST up to END that are not open. One poll tells, for any count.
-std::vector<int> closed_descriptors(rlim_t first, rlim_t end) {
+// The numbers from FIRST up to END, for is_closed(). One poll tells, for any count.
+std::vector<pollfd> poll_descriptors(rlim_t first, rlim_t end) {
     std::vector<pollfd> all(end - first);
     for (pollfd& one : all) one.fd = static_cast<int>(first++);
     uninterrupted([&] { return poll(all.data(), all.size(), 0); });
-    std::vector<int> closed;
-    closed.reserve(all.size());
-    for (const pollfd& one : all) {
-        if ((one.revents & POLLNVAL) != 0) closed.push_back(one.fd);
-    }
-    return closed;
+    return all;
 }
+
+bool is_closed(const pollfd& polled) { return (polled.revents & POLLNVAL) != 0; }
 
 }  // namespace
 
@@ -92,8 +89,8 @@ int check_write_access(int directory, const char* name) {
 }
 
 void reserve_standard_descriptors() {
-    for (const int fd : closed_descriptors(0, STDERR_FILENO + 1)) {
-        open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    for (const pollfd& one : poll_descriptors(0, STDERR_FILENO + 1)) {
+        if (is_closed(one)) open("/dev/null", one.fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
     }
 }
 
@@ -108,7 +105,8 @@ unsigned spare_descriptors(unsigned max) {
     size_t spare = 0;
     const rlim_t step = max + 16;
     for (rlim_t first = 0; first < limit && spare < max; first += step) {
-        spare += closed_descriptors(first, std::min(first + step, limit)).size();
+        spare += std::ranges::count_if(poll_descriptors(first, std::min(first + step, limit)),
+                                       is_closed);
     }
     return static_cast<unsigned>(std::min<size_t>(spare, max));
 }

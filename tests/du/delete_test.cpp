@@ -36,6 +36,19 @@ TEST_P(Delete, TakesWhatIsMarked) {
     EXPECT_EQ(screen.wait(), 0);
 }
 
+// The walk hands such a directory over in several batches.
+TEST_P(Delete, EmptiesABigDirectory) {
+    const std::string stem = "top/big/" + std::string(200, 'n');
+    for (int index = 0; index < 400; index++) sized(stem + std::to_string(index), 0);
+    sized("top/big/middle/file", 1);
+    sized("top/big/out.o", 1);
+    BrowserScreen screen(browser({"--exclude=*.o", "top"}));
+    ASSERT_TRUE(screen.lists({"big/"}));
+    screen.type("dy");
+    EXPECT_TRUE(screen.shows("Deleted 402 entries"));
+    EXPECT_EQ(call({"-ab", "top"}).out, "1\ttop/big/out.o\n1\ttop/big\n1\ttop\n");
+}
+
 TEST_P(Delete, NeedsAYes) {
     make_tree();
     BrowserScreen screen(browser());

@@ -147,6 +147,8 @@ void Screen::close() {
 }
 
 void Screen::leave() {
+    // A terminal with only one screen would keep ours under the prompt.
+    show({});
     endwin();
     fflush(stdout);
     Signals::leave_terminal_on_death();
