@@ -17,8 +17,6 @@ using testing::Not;
 class Browse : public BrowserTest {};
 IN_EVERY_MODE(Browse, false);
 
-const Strings by_size = {"big/", "alone", "many/"};
-
 TEST_P(Browse, Navigates) {
     make_tree();
     BrowserScreen screen(browser());

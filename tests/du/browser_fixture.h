@@ -7,11 +7,6 @@
 
 namespace ac::test {
 
-// As TERM=screen has them.
-inline const std::string arrow_up = "\033OA", arrow_down = "\033OB", arrow_right = "\033OC",
-                         arrow_left = "\033OD", home_key = "\033[1~", end_key = "\033[4~",
-                         page_down = "\033[6~";
-
 class BrowserScreen : public Emulator {
   public:
     using Emulator::Emulator;
@@ -73,6 +68,14 @@ class BrowserTest : public DuTest {
         for (const char* name : {"1", "2", "3", "4"}) sized(std::string("top/many/") + name, 10);
         sized("top/alone", 700);
     }
+
+    // What the browser lists of that tree at first.
+    const Strings by_size = {"big/", "alone", "many/"};
+
+    // As TERM=screen has them.
+    const std::string arrow_up = "\033OA", arrow_down = "\033OB", arrow_right = "\033OC",
+                      arrow_left = "\033OD", home_key = "\033[1~", end_key = "\033[4~",
+                      page_down = "\033[6~";
 };
 
 }  // namespace ac::test

@@ -17,12 +17,10 @@ class Delete : public BrowserTest {
 };
 IN_EVERY_MODE(Delete, false);
 
-const Strings as_made = {"big/", "alone", "many/"};
-
 TEST_P(Delete, TakesWhatIsMarked) {
     make_tree();
     BrowserScreen screen(browser());
-    ASSERT_TRUE(screen.lists(as_made));
+    ASSERT_TRUE(screen.lists(by_size));
     // A mark under another counts once, and the directory on show goes too.
     screen.type(" j k" + home_key + "\r \r");
     EXPECT_TRUE(screen.shows("3 marked, 5340"));
@@ -52,7 +50,7 @@ TEST_P(Delete, EmptiesABigDirectory) {
 TEST_P(Delete, NeedsAYes) {
     make_tree();
     BrowserScreen screen(browser());
-    ASSERT_TRUE(screen.lists(as_made));
+    ASSERT_TRUE(screen.lists(by_size));
     // The last sequence is one that terminfo does not know.
     screen.type("d\rdnd dddqd\033[1yy?y");
     screen.type("/\rq");
@@ -64,7 +62,7 @@ TEST_P(Delete, IsOffWhenReadOnly) {
     make_tree();
     for (const std::string option : {"--read-only", "--dereference"}) {
         BrowserScreen screen(browser({option, "top"}));
-        ASSERT_TRUE(screen.lists(as_made));
+        ASSERT_TRUE(screen.lists(by_size));
         screen.type("d");
         EXPECT_TRUE(screen.shows("Not with " + option));
         screen.type("ybq");
@@ -94,7 +92,7 @@ TEST_P(Delete, KeepsWhatTheScanDidNotShow) {
     sized("outside/precious", 1);
     dir.symlink("top/big/link", "../../outside");
     BrowserScreen screen(browser({"--exclude=*.key", "top"}));
-    ASSERT_TRUE(screen.lists(as_made));
+    ASSERT_TRUE(screen.lists(by_size));
     rename("top/many", "top/big/moved");
     sized("top/big/new", 1);
     std::filesystem::remove(dir / "top/big/notes");
@@ -116,7 +114,7 @@ TEST_P(Delete, KeepsWhatTheScanDidNotShow) {
 TEST_P(Delete, FollowsNoLinkThatTookADirectorysPlace) {
     make_tree();
     BrowserScreen screen(browser());
-    ASSERT_TRUE(screen.lists(as_made));
+    ASSERT_TRUE(screen.lists(by_size));
     // The very same files are then at the same paths.
     rename("top/big", "saved");
     dir.symlink("top/big", "../saved");
