@@ -132,6 +132,17 @@ TEST_P(Export, KeepsTheModeOwnerAndLinkOfTheEarlierFile) {
     EXPECT_THAT(names_in("kept"), UnorderedElementsAre("scan"));
 }
 
+TEST_P(Export, KeepsTheAclOfTheEarlierFile) {
+    dir.file("scan", "earlier", 0600);
+    const auto in_dir = [&](const Strings& argv) {
+        return run({.argv = argv, .directory = dir.path()});
+    };
+    ASSERT_EQ(in_dir({"setfacl", "-m", "u:1234:r", "scan"}), quiet_success);
+    ASSERT_EQ(call({"--export=scan", "t"}), quiet_success);
+    EXPECT_EQ(in_dir({"getfacl", "-cn", "scan"}).out,
+              "user::rw-\nuser:1234:r--\ngroup::---\nmask::r--\nother::---\n\n");
+}
+
 TEST_P(Export, AFullDiskLeavesTheEarlierFileAndStillGetsAReport) {
     REQUIRE_FUSE();
     const Tmpfs small(dir / "small", "nr_blocks=1");

@@ -20,7 +20,7 @@ std::string scan_with(const std::string& entries) {
     return R"([1,2,{},[{"name":"/r"},)" + entries + "]]";
 }
 
-// The first release of --export wrote this file. It must never be written again.
+// --export wrote this file. Users keep such files, so do not regenerate it when the format grows.
 TEST(Import, TheFirstStoredFormatOpensWhole) {
     const std::string sample = read_file(ANYCALL_SOURCE_DIR "/tests/du/first_saved_scan.json");
     EXPECT_EQ(imported(sample, {"-aB1", "--time"}),
