@@ -5,7 +5,6 @@
 // meanwhile faults, as it would in plain C.
 #include <linux/futex.h>
 #include <stdint.h>
-#include <string.h>
 
 #include "libanycall/host_private.h"
 
@@ -33,14 +32,33 @@ static bool is_accessible(const void* start, size_t size, long (*try_word)(uintp
     return true;
 }
 
+typedef char chunk __attribute__((vector_size(16), aligned(1), may_alias));
+
+// A region fetches whole lines, which may reach past a heap block or into another thread's data.
+// The sanitizers would report that, and they intercept memmove even in a library that was built
+// without them. The accesses are volatile so that the compiler does not bring memmove back.
+__attribute__((no_sanitize("address", "thread"))) static void move_bytes(volatile char* to,
+                                                                         const volatile char* from,
+                                                                         size_t size) {
+    if ((uintptr_t)to - (uintptr_t)from < size) {
+        while (size-- > 0) to[size] = from[size];
+        return;
+    }
+    size_t at = 0;
+    for (; size - at >= sizeof(chunk); at += sizeof(chunk)) {
+        *(volatile chunk*)(to + at) = *(const volatile chunk*)(from + at);
+    }
+    for (; at < size; at++) to[at] = from[at];
+}
+
 int ac_copy_if_readable(void* to, const void* from, size_t size) {
     if (!is_accessible(from, size, try_reading)) return ac_fail_with(EFAULT);
-    if (size > 0) memmove(to, from, size);
+    move_bytes(to, from, size);
     return 0;
 }
 
 int ac_copy_if_writable(void* to, const void* from, size_t size) {
     if (!is_accessible(to, size, try_writing)) return ac_fail_with(EFAULT);
-    if (size > 0) memmove(to, from, size);
+    move_bytes(to, from, size);
     return 0;
 }
