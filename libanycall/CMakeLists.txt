@@ -2,9 +2,10 @@ set(CMAKE_UNITY_BUILD OFF)
 
 add_library(libanycall STATIC device.c files.c host_calls.c host_copy.c host_paths.c host_regular.c
             host_status.c host_xattr.c job.c region.c region_state.c runtime.c window.c
-            bytecode/addresses.c bytecode/budget.c bytecode/check.c bytecode/elf.c bytecode/grant.c
+            bytecode/addresses.c bytecode/budget.c bytecode/check.c bytecode/descriptors.c
+            bytecode/elf.c bytecode/epoll.c bytecode/grant.c bytecode/held.c
             bytecode/interpreter.c bytecode/kfuncs.c bytecode/lines.c bytecode/link.c
-            bytecode/machine.c bytecode/object_file.c)
+            bytecode/machine.c bytecode/object_file.c bytecode/open.c)
 add_library(anycall::anycall ALIAS libanycall)
 set_target_properties(libanycall PROPERTIES OUTPUT_NAME anycall EXPORT_NAME anycall
                       POSITION_INDEPENDENT_CODE ON)

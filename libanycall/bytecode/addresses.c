@@ -3,14 +3,12 @@
 // not known here is refused, so a new kernel call is closed until it has a rule.
 //
 // The host's addresses never enter the window: a structure that holds some is built on the stack.
-#include <linux/magic.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 
 #include "libanycall/bytecode/machine.h"
 
@@ -209,16 +207,6 @@ static void translate(struct translation* call, int number, long* arguments) {
     }
 }
 
-// /proc has the process's memory as a file, and its addresses as text.
-static bool check_opened(struct ac_machine* machine, int fd) {
-    struct statfs status;
-    if (ac_count(&machine->host, fstatfs(fd, &status)) == 0 && status.f_type != PROC_SUPER_MAGIC) {
-        return true;
-    }
-    ac_count(&machine->host, close(fd));
-    return AC_VIOLATION(machine, "only a trusted program may", "it opens a file in /proc");
-}
-
 bool ac_call_within_window(struct ac_machine* machine, int kfunc,
                            long arguments[ANYCALL_MAX_ARGUMENTS], long* result) {
     const int number = ac_call_of(kfunc);
@@ -229,9 +217,9 @@ bool ac_call_within_window(struct ac_machine* machine, int kfunc,
         return AC_VIOLATION(machine, "correct the program", "it calls %s with %s",
                             ac_call_shapes[number].name, call.refusal);
     }
-    *result = call.faults ? -EFAULT : ac_call_with_host_addresses(machine, kfunc, arguments);
-    if (*result < 0) return true;
-    if (number == ANYCALL_NR_recvmsg) return_message(&call, message);
-    const bool opens = number == ANYCALL_NR_openat || number == ANYCALL_NR_openat2;
-    return !opens || check_opened(machine, (int)*result);
+    *result = -EFAULT;
+    if (call.faults) return true;
+    if (!ac_call_with_checked_descriptors(machine, kfunc, arguments, result)) return false;
+    if (number == ANYCALL_NR_recvmsg && *result >= 0) return_message(&call, message);
+    return true;
 }

@@ -42,6 +42,7 @@ struct ac_machine* ac_machine_create(struct ac_span object, void* window, size_t
 
 void ac_machine_destroy(struct ac_machine* machine) {
     if (!machine) return;
+    ac_epoll_forget_all(machine);
     ac_code_free(&machine->code);
     free(machine);
 }

@@ -2,9 +2,12 @@
 //
 // The object may be hostile. link.c and check.c settle what can be known before it runs. After
 // that, interpreter.c checks each access to memory, kfuncs.c each call, addresses.c what a call
-// points to, and budget.c the time. The program holds only made-up addresses, and its return
-// addresses and saved registers lie on the host's stack, out of its reach.
+// points to, descriptors.c what it opens or polls, and budget.c the time. The program holds only
+// made-up addresses, and its return addresses and saved registers lie on the host's stack, out of
+// its reach.
 #pragma once
+
+#include <sys/queue.h>
 
 #include "bpf/run.h"
 #include "libanycall/bytecode/code.h"
@@ -23,6 +26,12 @@ struct ac_budget {
     __u64 deadline;  // in the thread's CPU time; 0 before the first look
 };
 
+// A descriptor of the interpreter's own, which no program that has only its window can close.
+struct ac_held_fd {
+    int fd;
+    LIST_ENTRY(ac_held_fd) link;
+};
+
 struct ac_machine {
     struct ac_code code;
     struct ac_rights rights;
@@ -30,6 +39,8 @@ struct ac_machine {
     // For ac_call_host. Its address is the window's, as the program's calls must give it.
     struct ac_run host;
     struct ac_budget budget;
+    LIST_HEAD(, ac_epoll_set) epoll_sets;
+    __u32 epoll_set_count;
     __u32 index;  // of the instruction that a violation would name
     struct ac_obstacle* obstacle;
     struct anycall_context context;
@@ -63,6 +74,42 @@ bool ac_call_within_window(struct ac_machine* machine, int kfunc,
 // kfuncs.c. Makes a granted call whose addresses are the host's.
 long ac_call_with_host_addresses(struct ac_machine* machine, int kfunc,
                                  const long arguments[ANYCALL_MAX_ARGUMENTS]);
+
+// descriptors.c. The step between those two.
+bool ac_call_with_checked_descriptors(struct ac_machine* machine, int kfunc,
+                                      long arguments[ANYCALL_MAX_ARGUMENTS], long* result);
+
+// Counts and makes a call that the interpreter needs, whether or not the program was granted it.
+#define AC_OWN_CALL(machine, name, ...) \
+    ac_call_unchecked(machine, ANYCALL_NR_##name, AC_FIVE(__VA_ARGS__, 0, 0, 0, 0, 0))
+static inline long ac_call_unchecked(struct ac_machine* machine, enum anycall_call call, long a,
+                                     long b, long c, long d, long e) {
+    machine->host.calls++;
+    return ac_host_calls[call](a, b, c, d, e);
+}
+
+// open.c. For each kind of open. The addresses are the host's.
+bool ac_open_within_window(struct ac_machine* machine, int kfunc,
+                           const long arguments[ANYCALL_MAX_ARGUMENTS], long* result);
+
+// epoll.c. Each FD is a number that the program knows.
+long ac_epoll_create(struct ac_machine* machine, long flags);
+// The descriptor on which to make a call, or -1 if FD is not a set of this job.
+int ac_epoll_held_fd(const struct ac_machine* machine, long fd);
+// fcntl's F_DUPFD or F_DUPFD_CLOEXEC, for a set of this job.
+long ac_epoll_duplicate(struct ac_machine* machine, long fd, long command, long min_fd);
+// These leave the program's numbers open.
+void ac_epoll_forget(struct ac_machine* machine, long fd);
+void ac_epoll_forget_all(struct ac_machine* machine);
+
+// held.c. The first three return the held descriptor, or a negative errno. Another job may have
+// replaced FD before ac_hold, so check the file afterwards.
+long ac_hold(struct ac_machine* machine, struct ac_held_fd* held, int fd);
+long ac_hold_new_epoll(struct ac_machine* machine, struct ac_held_fd* held);
+long ac_hold_duplicate(struct ac_machine* machine, struct ac_held_fd* held, int fd);
+void ac_close_held(struct ac_machine* machine, struct ac_held_fd* held);
+// A held descriptor gives EBADF.
+long ac_close_unless_held(struct ac_machine* machine, int fd);
 
 // budget.c
 void ac_budget_renew(struct ac_machine* machine);

@@ -18,8 +18,19 @@ foreach(fault helper undeclared unresolved variable)
 endforeach()
 add_custom_target(bytecode_test_objects DEPENDS ${objects})
 
-anycall_test(bytecode_test HOST LIBRARIES arithmetic_program TOOLS bytecode_test_objects
-  SOURCES addresses_test.cpp fixture.cpp grant_test.cpp object_test.cpp)
+# gcc always has the sanitizer's library. With clang, the builds with sanitizers cover this.
+add_executable(sanitized_copy EXCLUDE_FROM_ALL sanitized_copy.c)
+target_link_libraries(sanitized_copy PRIVATE libanycall)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND NOT ANYCALL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  target_compile_options(sanitized_copy PRIVATE -fsanitize=address)
+  # Under wide address randomization, gcc 12's library can collide with a PIE.
+  target_link_options(sanitized_copy PRIVATE -fsanitize=address -no-pie)
+endif()
+
+anycall_test(bytecode_test HOST LIBRARIES arithmetic_program
+  TOOLS bytecode_test_objects sanitized_copy
+  SOURCES addresses_test.cpp copy_test.cpp descriptors_test.cpp fixture.cpp grant_test.cpp
+          object_test.cpp)
 if(TARGET bytecode_test)
   target_compile_definitions(bytecode_test PRIVATE ANYCALL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
