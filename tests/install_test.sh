@@ -37,6 +37,9 @@ in_zsh() {
     while zpty -r z ignored; do :; done; cat line' zsh "$prefix" "$1"
 }
 
+# One section of the page in the file "shown".
+section() { awk -v name="$1" '/^[^ ]/ { inside = $0 == name; next } inside' shown; }
+
 for command in anycall cpx du-ac findx lsx magicgrep rmx tarx; do
   page=$prefix/share/man/man1/$command.1
   expect '' groff -man -ww -z "$page"
@@ -44,6 +47,8 @@ for command in anycall cpx du-ac findx lsx magicgrep rmx tarx; do
   for option in $($command --help | grep -E '^ {2,6}-' | cut -c1-30 | grep -oE -- '--[a-z-]+'); do
     grep -qF -- "$option" shown || fail "the page of $command lacks $option"
   done
+  (($(section DESCRIPTION | wc -w) >= 80)) || fail "the page of $command lacks a description"
+  section EXAMPLES | grep -qE "^ {9}(.* )?$command " || fail "the page of $command lacks examples"
   expect --version in_bash $command --versi
   expect --version in_fish "$command --versi"
   expect "$command --version " in_zsh "$command --versi"

@@ -39,13 +39,21 @@ struct Option {
     Yield yield = Yield::never;
 };
 
-// The text around the options in --help.
+// The text that only the man page has. An empty line ends a paragraph, and indented lines keep
+// their layout.
+struct Manual {
+    std::string_view description;
+    std::string_view examples;
+};
+
+// The text around the options in --help and in the man page.
 struct About {
     std::string_view name;
     std::string_view usage;
     std::string_view summary;
     std::string_view details;
     std::string_view commands;  // what the first operand may be, with spaces between
+    Manual manual;
 };
 
 // Thrown once --help, --version or --generate has printed its text.

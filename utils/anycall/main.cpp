@@ -14,6 +14,7 @@
 #include "utils/anycall/advise.h"
 #include "utils/anycall/load_record.h"
 #include "utils/anycall/loader.h"
+#include "utils/anycall/man_page.h"
 #include "utils/anycall/module.h"
 #include "utils/anycall/policy.h"
 #include "utils/anycall/status.h"
@@ -42,6 +43,7 @@ constexpr About about = {
         "advise\n"
         "pass on that of COMMAND.\n",
     .commands = "status load unload policy stats trace advise",
+    .manual = man_page_text,
 };
 
 using Words = std::span<const std::string_view>;

@@ -7,6 +7,7 @@
 
 #include "common/cli/run_options.h"
 #include "common/format/choice.h"
+#include "utils/cpx/man_page.h"
 #include "utils/cpx/selinux.h"
 
 namespace ac::cpx {
@@ -25,6 +26,7 @@ commas between. CONTROL is none, simple, numbered or existing; the default is $V
 or else existing. The default SUFFIX is $SIMPLE_BACKUP_SUFFIX, or else ~.
 Exit status is 0, or 1 if anything could not be copied.
 )",
+    .manual = man_page_text,
 };
 
 enum class Attribute { mode, timestamps, ownership, links, context, xattr, all };

@@ -4,6 +4,7 @@
 #include "common/format/choice.h"
 #include "common/format/quote.h"
 #include "common/io/descriptors.h"
+#include "utils/du/man_page.h"
 #include "utils/du/saved/options.h"
 #include "utils/du/top/files_option.h"
 
@@ -25,6 +26,7 @@ KB, MB... for powers of 1000. The default unit comes from DU_BLOCK_SIZE, BLOCK_S
 without those it is 1024, or 512 under POSIXLY_CORRECT. TIME_STYLE is the default --time-style.
 Exit status is 0, or 1 if anything could not be read.
 )",
+    .manual = man_page_text,
 };
 
 constexpr size_t max_top = 1'000'000;

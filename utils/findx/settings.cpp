@@ -6,6 +6,7 @@
 #include "common/format/character.h"
 #include "common/format/quote.h"
 #include "common/io/output.h"
+#include "utils/findx/man_page.h"
 #include "utils/findx/parser.h"
 
 namespace ac::findx {
@@ -23,11 +24,6 @@ may be +N for more and -N for less.
 In FORMAT, %p is the path, %P the same below the start point, %f the name, %h the directory, %l a
 link's target, %y the type, %s the size, %m the mode, %u and %g the owners, %d the depth, and %Tk
 the modification time as strftime's %k gives it, or %T@ in seconds.
-
-Examples:
-  findx src -name '*.c' -mtime -7
-  findx -gitignore -interpreter sh -exec shellcheck {} +
-  findx /var/log -size +100M -json
 
 The exit status is 0 if all went well, whether or not anything matched, and else 1.
 )";
@@ -71,8 +67,13 @@ void apply_options(std::span<char*> arguments, Settings& settings) {
         .name = "findx",
         .usage = "[OPTION]... [PATH]... [EXPRESSION]",
         .summary =
-            "Search directory trees for files, as GNU find does. Options come before the paths.",
+            R"(Search directory trees for files, as GNU find does. Options come before the paths.
+
+  findx src -name '*.c' -mtime -7
+  findx -gitignore -interpreter sh -exec shellcheck {} +
+  findx /var/log -size +100M -json)",
         .details = operators_help.substr(1),
+        .manual = man_page_text,
     });
     options.flag("-P", "never follow symbolic links (the default)",
                  [&] { settings.follow = fs::Follow::never; });

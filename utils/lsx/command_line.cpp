@@ -5,6 +5,7 @@
 
 #include "common/cli/options.h"
 #include "common/cli/run_options.h"
+#include "utils/lsx/man_page.h"
 
 namespace ac::lsx {
 namespace {
@@ -23,6 +24,7 @@ The environment may set LS_COLORS, QUOTING_STYLE, TIME_STYLE, LS_BLOCK_SIZE, COL
 Exit status is 0 if all went well, 1 after a minor problem such as an unreadable subdirectory,
 and 2 after a serious one such as a missing FILE.
 )",
+    .manual = man_page_text,
 };
 
 enum class When { always, never, on_terminal };

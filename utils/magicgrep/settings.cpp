@@ -7,6 +7,7 @@
 #include "common/format/quote.h"
 #include "common/magic/arguments.h"
 #include "common/magic/file_types.h"
+#include "utils/magicgrep/man_page.h"
 
 namespace ac::magicgrep {
 namespace {
@@ -25,6 +26,7 @@ A FILE that is a directory stands for the regular files under it. Only regular f
 opened: any other FILE is an error, and any other path in the list does not match.
 Exit status is 0 if a path was selected, 1 if none was, and 2 after any error.
 )",
+    .manual = man_page_text,
 };
 
 constexpr uint64_t max_offset = std::numeric_limits<int64_t>::max() - MAGIC_SPAN_BYTES;

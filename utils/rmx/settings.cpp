@@ -10,6 +10,7 @@
 #include "common/format/quote.h"
 #include "common/fs/path.h"
 #include "common/io/descriptors.h"
+#include "utils/rmx/man_page.h"
 
 namespace ac::rmx {
 namespace {
@@ -25,6 +26,7 @@ constexpr About about = {
     .details = R"(A directory needs -r, or -d if it is empty. One that is named . or .. is refused.
 Exit status is 0, or 1 if anything could not be removed.
 )",
+    .manual = man_page_text,
 };
 
 enum class When { never, once, always };

@@ -1,4 +1,5 @@
 #include "common/cli/run_options.h"
+#include "utils/tarx/cli/man_page.h"
 #include "utils/tarx/cli/other_options.h"
 #include "utils/tarx/cli/parser.h"
 #include "utils/tarx/cli/values.h"
@@ -26,6 +27,7 @@ before those on the command line. Compressed input is found by its content. GNU'
 refused; under the name tar, a command that has one goes to the next tar on PATH. Exit status is 0,
 1 if a file differs or has changed while it was read, 2 after an error, or 64 for an unknown option.
 )",
+    .manual = man_page_text,
 };
 
 auto setting(bool& target, bool value) {
