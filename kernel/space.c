@@ -170,6 +170,17 @@ struct anycall_window *anycall_space_window(struct anycall_space *space, u32 id)
 	return window ?: ERR_PTR(-EINVAL);
 }
 
+/*
+ * Devices do not share numbers. An application may close a library's descriptor,
+ * and get the same one for another device; the old window must then be unknown.
+ */
+static u32 next_window_id(void)
+{
+	static atomic_t pin_count;
+
+	return (atomic_fetch_inc(&pin_count) & INT_MAX / 2) + 1;
+}
+
 int anycall_space_pin(struct anycall_space *space, struct anycall_pin *pin,
 		      const struct anycall_program *program)
 {
@@ -187,7 +198,7 @@ int anycall_space_pin(struct anycall_space *space, struct anycall_pin *pin,
 		return PTR_ERR(window);
 	err = join_owner(space) ?:
 	      xa_alloc(&space->windows, &pin->window, window,
-		       XA_LIMIT(1, INT_MAX), GFP_KERNEL_ACCOUNT);
+		       XA_LIMIT(next_window_id(), INT_MAX), GFP_KERNEL_ACCOUNT);
 	if (err)
 		anycall_window_put(window);
 	return err;

@@ -155,7 +155,9 @@ __u32 ac_device_pin(int device, void* window, size_t size, const struct ac_progr
                      "cannot pin a window of %zu KiB: %s", size / 1024, strerror(error));
 }
 
-void ac_device_unpin(int device, __u32 window) { ioctl(device, ANYCALL_UNPIN, &window); }
+bool ac_device_unpin(int device, __u32 window) {
+    return ioctl(device, ANYCALL_UNPIN, &window) == 0 || errno == EXDEV || errno == EPERM;
+}
 
 // ERROR is the ioctl's errno, or 0.
 static int finish_run(int device, const struct ac_program* program,

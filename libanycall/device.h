@@ -45,7 +45,8 @@ bool ac_device_check_program(int device, const struct ac_program* program,
 // cannot fail for that. Other programs may run on it too.
 __u32 ac_device_pin(int device, void* window, size_t size, const struct ac_program* program,
                     struct ac_obstacle* obstacle);
-void ac_device_unpin(int device, __u32 window);
+// False if DEVICE is not the one that pinned it, as after the application has closed that.
+bool ac_device_unpin(int device, __u32 window);
 
 // One transition. Returns AC_DONE, AC_AGAIN or -1, and adds to *counts.
 int ac_device_run(int device, const struct ac_program* program, __u32 window,

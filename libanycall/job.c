@@ -48,7 +48,8 @@ static bool pin(struct ac_job* job, int device) {
 
 // A child may still hold the descriptor, so closing it might not unpin the window.
 static void unpin(struct ac_job* job, int device) {
-    if (job->pinned != 0) ac_device_unpin(device, job->pinned);
+    if (job->pinned != 0 && !ac_device_unpin(device, job->pinned))
+        ac_runtime_disown_device(job->runtime);
     job->pinned = 0;
 }
 

@@ -60,6 +60,16 @@ static void call_function(struct ac_region_head* head) {
     answer(head, 0);
 }
 
+// A thread that waits in the kernel can be cancelled only if it can be throughout the run. So that
+// is kept for regions in which a cancellation point may wait without end.
+static bool may_wait(const struct ac_region* region) {
+    return region->calls &
+           (AC_CALL_BIT(accept4) | AC_CALL_BIT(connect) | AC_CALL_BIT(epoll_pwait) |
+            AC_CALL_BIT(fcntl) | AC_CALL_BIT(openat) | AC_CALL_BIT(ppoll) | AC_CALL_BIT(read) |
+            AC_CALL_BIT(readv) | AC_CALL_BIT(recvfrom) | AC_CALL_BIT(recvmsg) |
+            AC_CALL_BIT(sendmsg) | AC_CALL_BIT(sendto) | AC_CALL_BIT(write) | AC_CALL_BIT(writev));
+}
+
 static void run_to_return(struct ac_region* region, struct ac_job* job) {
     struct ac_region_head* head = ac_job_window(job);
     head->address = (__u64)head;
@@ -87,7 +97,10 @@ int ac_region_run(struct ac_region* region, void* frame) {
         struct ac_region_head* head = ac_job_window(job);
         memcpy((char*)head + AC_REGION_FRAME, frame, region->frame_size);
         head->error = error;
+        int state = PTHREAD_CANCEL_ENABLE;
+        if (!may_wait(region)) pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
         run_to_return(region, job);
+        if (!may_wait(region)) pthread_setcancelstate(state, &state);
         error = head->error;
         memcpy(frame, (char*)head + AC_REGION_FRAME, region->frame_size);
     }

@@ -12,6 +12,7 @@ struct ac_region {
     const char* name;
     __u64 hash;
     __u64 window_size;
+    __u64 calls;       // a bit for each kernel call that it makes
     __u64 frame_size;  // of the result, the arguments and the captured addresses
     // The native twin of the steps. It returns an ac_request.
     long (*step)(struct ac_region_head* window);

@@ -147,9 +147,13 @@ static struct ac_region_state* first_call(struct ac_region* region) {
     struct ac_obstacle obstacle;
     if (!ac_mode_from_environment(&mode, &obstacle)) end_process(region->name, &obstacle);
 
+    // open and close are cancellation points.
+    int cancel_state = PTHREAD_CANCEL_ENABLE;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     lock();
     struct ac_region_state* state = region->state ? region->state : create_state(region, mode);
     unlock();
+    pthread_setcancelstate(cancel_state, &cancel_state);
     ac_refuse_for_memory(&obstacle);
     if (is_demanded(mode) && (!state || state->is_native)) {
         end_process(region->name, state ? &state->obstacle : &obstacle);

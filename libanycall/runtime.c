@@ -17,6 +17,7 @@ struct ac_runtime {
     bool tried;
     bool in_kernel;
     int device;  // open while the runtime is in the kernel, or has holders
+    bool owns_device;
     unsigned holders;
     struct ac_obstacle obstacle;  // why it is not in the kernel
 };
@@ -33,7 +34,7 @@ struct ac_runtime* ac_runtime_create(bool demanded) {
 
 void ac_runtime_destroy(struct ac_runtime* runtime) {
     if (!runtime) return;
-    if (runtime->in_kernel) close(runtime->device);
+    if (runtime->in_kernel && runtime->owns_device) close(runtime->device);
     pthread_mutex_destroy(&runtime->mutex);
     free(runtime);
 }
@@ -52,7 +53,7 @@ void ac_runtime_end_try(struct ac_runtime* runtime, int device,
                         const struct ac_obstacle* obstacle) {
     pthread_mutex_lock(&runtime->mutex);
     runtime->device = device;
-    runtime->in_kernel = device >= 0;
+    runtime->in_kernel = runtime->owns_device = device >= 0;
     if (device < 0) runtime->obstacle = *obstacle;
     pthread_mutex_unlock(&runtime->mutex);
 }
@@ -77,7 +78,7 @@ int ac_runtime_hold_device(struct ac_runtime* runtime, struct ac_obstacle* obsta
 
 void ac_runtime_release_device(struct ac_runtime* runtime) {
     pthread_mutex_lock(&runtime->mutex);
-    const bool is_last = --runtime->holders == 0 && !runtime->in_kernel;
+    const bool is_last = --runtime->holders == 0 && !runtime->in_kernel && runtime->owns_device;
     pthread_mutex_unlock(&runtime->mutex);
     if (is_last) close(runtime->device);
 }
@@ -86,6 +87,12 @@ void ac_runtime_fall_back(struct ac_runtime* runtime, const struct ac_obstacle* 
     pthread_mutex_lock(&runtime->mutex);
     if (runtime->in_kernel) runtime->obstacle = *obstacle;
     runtime->in_kernel = false;
+    pthread_mutex_unlock(&runtime->mutex);
+}
+
+void ac_runtime_disown_device(struct ac_runtime* runtime) {
+    pthread_mutex_lock(&runtime->mutex);
+    runtime->owns_device = false;
     pthread_mutex_unlock(&runtime->mutex);
 }
 

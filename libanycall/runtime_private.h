@@ -19,6 +19,10 @@ void ac_runtime_release_device(struct ac_runtime* runtime);
 // For a job that holds the device. The first reason is the one that stays.
 void ac_runtime_fall_back(struct ac_runtime* runtime, const struct ac_obstacle* obstacle);
 
+// The application has closed the device. Its number may be in use again, so it is not ours to
+// close.
+void ac_runtime_disown_device(struct ac_runtime* runtime);
+
 // Gives the device a high number, so that the application's descriptors get the numbers that they
 // would have had without it. Only while no job holds it.
 void ac_runtime_move_device_aside(struct ac_runtime* runtime);

@@ -84,10 +84,18 @@ TEST_P(Regions, CanGiveUp) {
 TEST_P(Regions, RunInThreadsAndChildren) {
     EXPECT_EQ(process("threads").out, "4800\n");
     EXPECT_EQ(process("cancel").out, "-8\n");
+    EXPECT_EQ(process("pending").out, "4800\n");
     EXPECT_EQ(process("fork").status, 0);
 }
 
 TEST_P(Regions, LeaveTheLowDescriptorsToTheProgram) { EXPECT_EQ(process("descriptors").status, 0); }
+
+TEST_P(Regions, GoOnAfterTheProgramClosesEveryDescriptor) {
+    load("process");
+    for (const char* name : {"close-region", "close-own"}) {
+        EXPECT_EQ(run_in_new_directory({program("process"), name}, {}), (Result{0, "600\n", ""}));
+    }
+}
 
 TEST_P(Regions, SayWhereTheyRan) {
     load("process");

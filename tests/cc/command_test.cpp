@@ -32,7 +32,8 @@ class CcCommand : public testing::Test {
         write_program(body);
         EXPECT_EQ(shell("anycall-cc prog.c main.c"), Result{});
         const std::string object = read_file(dir / "a.out.bpf.o");
-        return object.substr(std::min(object.find("reads: "), object.find("writes: "))).c_str();
+        const size_t start = std::min(object.find("reads: "), object.find("writes: "));
+        return object.substr(start, object.find('\0', start) - start);
     }
 
     TempDir dir;
@@ -67,6 +68,25 @@ TEST_F(CcCommand, IsPlainCcWithoutAMark) {
     EXPECT_THAT(shell("anycall-cc --extract none.c").err, HasSubstr("anycall-cc: 'none.c': "));
     EXPECT_THAT(shell("anycall-cc absent.c").err,
                 HasSubstr("no such file or directory: 'absent.c'"));
+}
+
+TEST_F(CcCommand, LinksOnlyWhereCcWould) {
+    dir.file("header.h", "int declared(void);\n");
+    EXPECT_EQ(shell("anycall-cc -Werror header.h -o header.gch; anycall-cc -Werror -x c-header - "
+                    "-o other.gch <header.h\n"
+                    "anycall-cc -v -I . 2>/dev/null"),
+              Result{});
+}
+
+TEST_F(CcCommand, RefusesTwoRegionsOfOneName) {
+    for (const std::string name : {"a", "b"}) {
+        dir.file(name + "/util.c",
+                 "#include <anycall/region.h>\nANYCALL_REGION static int put(void) { return 1; }\n"
+                 "int " +
+                     name + "(void) { return put(); }\n");
+    }
+    EXPECT_THAT(shell("anycall-cc -shared -fPIC a/util.c b/util.c").err,
+                HasSubstr("multiple definition of `anycall_region_named_util_put'"));
 }
 
 TEST_F(CcCommand, DeclaresOnlyWhatTheRegionNeeds) {

@@ -1,6 +1,7 @@
 #include "utils/anycall-cc/arithmetic.h"
 
 #include <llvm/CodeGen/IntrinsicLowering.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace ac::cc {
@@ -90,6 +91,28 @@ void lower_arithmetic(llvm::Function& function) {
                 break;
             default: break;
         }
+    }
+}
+
+void hide_undefined_operands(llvm::Function& function) {
+    for (llvm::Instruction* operation : all(function)) {
+        operation->dropPoisonGeneratingFlags();
+        if (!operation->isShift() && !operation->isIntDivRem()) continue;
+        llvm::Value* operand = operation->getOperand(1);
+        llvm::Type* type = operand->getType();
+        const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(operand);
+        if (constant != nullptr &&
+            (operation->isShift() ? constant->getValue().ult(type->getIntegerBitWidth())
+                                  : !constant->isZero())) {
+            continue;
+        }
+        llvm::IRBuilder<> builder(operation);
+        auto* identity = llvm::InlineAsm::get(
+            llvm::FunctionType::get(builder.getInt64Ty(), {builder.getInt64Ty()}, false), "",
+            "=r,0", false);
+        llvm::Value* hidden = builder.CreateCall(
+            identity, {builder.CreateZExtOrTrunc(operand, builder.getInt64Ty())});
+        operation->setOperand(1, builder.CreateZExtOrTrunc(hidden, type));
     }
 }
 

@@ -16,6 +16,7 @@
 #include "bpf/region.h"
 #include "kernel/uapi.h"
 #include "utils/anycall-cc/accesses.h"
+#include "utils/anycall-cc/arithmetic.h"
 #include "utils/anycall-cc/home.h"
 #include "utils/anycall-cc/source_lines.h"
 #include "utils/anycall-cc/steps.h"
@@ -132,6 +133,7 @@ std::optional<Program> attempt(const Region& region, const llvm::Module& lowered
                        .window_size = size + AC_MAX_ACCESS,
                        .twin = make_twin(*steps)};
 
+    for (llvm::Function& function : *steps) hide_undefined_operands(function);
     calls |= confine_accesses(*steps, size);
     describe_steps(*steps, *region.marked, program.window_size);
     const auto whole = compile_frame(region, program.name, size, calls);
@@ -141,6 +143,7 @@ std::optional<Program> attempt(const Region& region, const llvm::Module& lowered
 
     std::optional<std::string> object = emit_object(*whole);
     if (!object || !fits_verifier(*object)) return std::nullopt;
+    program.calls = calls;
     program.object = std::move(*object);
     stamp_hash(program);
     return program;

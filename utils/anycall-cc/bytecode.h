@@ -10,6 +10,7 @@ struct Program {
     std::string name;
     uint64_t hash;
     uint64_t window_size;
+    uint64_t calls;                      // a bit for each
     std::string object;                  // eBPF
     std::unique_ptr<llvm::Module> twin;  // defines ac_region_step for the host
 };

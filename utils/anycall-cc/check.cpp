@@ -38,6 +38,9 @@ bool only_copies(const llvm::Instruction& instruction) {
 // eBPF has no library for the rest.
 bool takes_wide_integers(const llvm::Instruction& instruction) {
     if (instruction.isShift()) return llvm::isa<llvm::Constant>(instruction.getOperand(1));
+    if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&instruction)) {
+        return checked->getBinaryOp() != llvm::Instruction::Mul;
+    }
     return !instruction.isIntDivRem() && instruction.getOpcode() != llvm::Instruction::Mul &&
            !llvm::isa<llvm::IntrinsicInst>(instruction);
 }
@@ -50,7 +53,7 @@ void check_type(const llvm::Instruction& instruction, const llvm::Type* type) {
     if (type->isVectorTy()) refuse(instruction, "use vectors");
     if (is_wide(type) &&
         (type->getIntegerBitWidth() > 8 * AC_MAX_ACCESS || !takes_wide_integers(instruction))) {
-        refuse(instruction, "multiply, divide or shift numbers of more than 64 bits");
+        refuse(instruction, "compute this with numbers of more than 64 bits");
     }
     if (type->isPointerTy() && type->getPointerAddressSpace() != 0) {
         refuse(instruction, "use another address space");
@@ -136,7 +139,7 @@ void check_source(llvm::Function& marked, const Libc& libc) {
 void check_streams(llvm::Function& body) {
     const llvm::DominatorTree tree(body);
     for (const llvm::CallInst* call : all<llvm::CallInst>(body)) {
-        const bool opens = opens_stream(callee_name(*call));
+        const bool opens = Libc::opens_stream(callee_name(*call));
         if (!opens && !takes_stream(callee_name(*call))) continue;
 
         // From an open, forwards to its uses. From a use, backwards to its opens.
@@ -159,7 +162,8 @@ void check_streams(llvm::Function& body) {
                 for (const llvm::Value* one : merge->incoming_values()) values.insert(one);
             } else if (!llvm::isa<llvm::ConstantData>(value)) {
                 const auto* source = llvm::dyn_cast<llvm::Instruction>(value);
-                is_local = is_local && source != nullptr && opens_stream(callee_name(*source));
+                is_local =
+                    is_local && source != nullptr && Libc::opens_stream(callee_name(*source));
             }
         }
         if (!is_local) {

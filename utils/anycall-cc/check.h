@@ -15,6 +15,4 @@ void check_streams(llvm::Function& body);
 // The types and operations of one instruction.
 void check_operation(const llvm::Instruction& instruction);
 
-inline bool opens_stream(llvm::StringRef name) { return name == "opendir" || name == "fdopendir"; }
-
 }  // namespace ac::cc

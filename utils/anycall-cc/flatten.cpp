@@ -83,7 +83,7 @@ void redirect_libc(llvm::Function& body, const Libc& libc) {
         llvm::Function* version = libc.version_of(callee);
         if (version == nullptr) continue;
         std::vector<llvm::Value*> arguments(call->arg_begin(), call->arg_end());
-        if (opens_stream(callee.getName())) {
+        if (Libc::opens_stream(callee.getName())) {
             llvm::IRBuilder<> entry(&body.front().front());
             arguments.insert(arguments.begin(), entry.CreateAlloca(libc.stream_type()));
         }
@@ -99,7 +99,8 @@ void unroll_copy(llvm::MemIntrinsic* copy, uint64_t size) {
     };
     std::vector<std::pair<uint64_t, llvm::Value*>> pieces;
     for (uint64_t offset = 0; offset < size;) {
-        const unsigned bits = 8 * llvm::bit_floor(std::min<unsigned>(8, unsigned(size - offset)));
+        const unsigned bits =
+            8 * llvm::bit_floor(std::min(8U, static_cast<unsigned>(size - offset)));
         llvm::Type* type = builder.getIntNTy(bits);
         llvm::Value* source = copy->getArgOperand(1);
         pieces.emplace_back(

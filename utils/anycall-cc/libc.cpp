@@ -6,6 +6,25 @@
 
 namespace ac::cc {
 
+namespace {
+
+// What glibc's headers call under _FILE_OFFSET_BITS=64.
+constexpr llvm::StringLiteral large_file_names[] = {
+    "__open64_2", "__openat64_2", "__pread64_chk", "creat64",    "fcntl64", "fstat64",
+    "fstatat64",  "ftruncate64",  "lseek64",       "lstat64",    "open64",  "openat64",
+    "pread64",    "pwrite64",     "readdir64",     "sendfile64", "stat64"};
+
+// A program may have a `link` or a `send` of its own, in another file.
+bool have_one_shape(const llvm::Function& declared, const llvm::Function& version) {
+    const auto parameters = version.getFunctionType()->params().drop_front(
+        Libc::opens_stream(declared.getName()) ? 1 : 0);
+    return declared.getReturnType() == version.getReturnType() &&
+           declared.getFunctionType()->params() ==
+               parameters.drop_back(declared.isVarArg() && !parameters.empty() ? 1 : 0);
+}
+
+}  // namespace
+
 Libc::Libc(llvm::Module& module) : module_(module) {
     auto libc = compile_source(module.getContext(),
                                {"--target=" + module.getTargetTriple(), "-D_GNU_SOURCE", "-fPIC",
@@ -40,9 +59,9 @@ llvm::Function* Libc::named(llvm::StringRef name) const {
 llvm::Function* Libc::version_of(const llvm::Function& callee) const {
     if (!callee.isDeclarationForLinker()) return nullptr;
     std::string name = callee.getName().str();
-    if (llvm::Function* exact = named(name)) return exact;
-    const size_t large = name.rfind("64");
-    return large == std::string::npos ? nullptr : named(name.erase(large, 2));
+    if (llvm::is_contained(large_file_names, name)) name.erase(name.rfind("64"), 2);
+    llvm::Function* version = named(name);
+    return version != nullptr && have_one_shape(callee, *version) ? version : nullptr;
 }
 
 llvm::Type* Libc::stream_type() const {

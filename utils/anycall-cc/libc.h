@@ -23,6 +23,11 @@ class Libc {
         return name.starts_with("__ctype_") && name.ends_with("_loc");
     }
 
+    // These take the stream as a first argument of their own.
+    static bool opens_stream(llvm::StringRef name) {
+        return name == "opendir" || name == "fdopendir";
+    }
+
   private:
     llvm::Module& module_;
     std::vector<llvm::GlobalObject*> added_;

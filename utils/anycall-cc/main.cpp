@@ -52,26 +52,37 @@ int write_objects(llvm::StringRef program) {
     return error ? fail(llvm::toString(std::move(error))) : 0;
 }
 
+bool stops_before_link(llvm::StringRef word) {
+    return llvm::is_contained({"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "-emit-ast",
+                               "--analyze", "-###", "--version", "-Wl,--version"},
+                              word) ||
+           word.starts_with("-print-") || word.starts_with("-dump") || word.ends_with("c-header");
+}
+
+bool takes_next_word(llvm::StringRef word) {
+    return llvm::is_contained(
+               {"-D", "-U", "-I", "-L", "-x", "-MF", "-MT", "-MQ", "-include", "-imacros",
+                "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot", "-target", "-mllvm"},
+               word) ||
+           word.starts_with("-X");
+}
+
 // The file that the command links, if it links one.
 std::optional<llvm::StringRef> linked_file(llvm::ArrayRef<const char*> arguments) {
     llvm::StringRef output = "a.out";
     bool has_input = false;
     for (size_t index = 0; index < arguments.size(); index++) {
         llvm::StringRef word = arguments[index];
-        if (llvm::is_contained(
-                {"-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "-###", "--version"},
-                word) ||
-            word.starts_with("-print-") || word.starts_with("-dump") || word == "-Wl,--version") {
-            return std::nullopt;
-        }
+        if (stops_before_link(word)) return std::nullopt;
         const bool has_next = index + 1 < arguments.size();
         if (has_next && (word == "-o" || word == "--output")) {
             output = arguments[++index];
-        } else if (has_next && word.starts_with("-X")) {
-            index++;
+        } else if (has_next && takes_next_word(word)) {
+            if (stops_before_link(arguments[++index]) && word == "-x") return std::nullopt;
         } else if (word.consume_front("--output=") || word.consume_front("-o")) {
             output = word;
-        } else if (word == "-" || word.starts_with("-l") || !word.starts_with("-")) {
+        } else if (word == "-" || word.starts_with("-l") ||
+                   (!word.starts_with("-") && !word.ends_with(".h"))) {
             has_input = true;
         }
     }

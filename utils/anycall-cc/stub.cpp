@@ -37,13 +37,20 @@ llvm::GlobalVariable* describe(llvm::Module& module, Program program, uint64_t f
         add_global(module, llvm::ConstantDataArray::getString(context, program.name), true),
         builder.getInt64(program.hash),
         builder.getInt64(program.window_size),
+        builder.getInt64(program.calls),
         builder.getInt64(frame_size),
         add_twin(module, std::move(program.twin)),
         object,
         builder.getInt64(program.object.size()),
         llvm::ConstantPointerNull::get(builder.getPtrTy())};
     static_assert(sizeof fields == sizeof(ac_region));
-    return add_global(module, llvm::ConstantStruct::getAnon(fields), false);
+    llvm::GlobalVariable* description =
+        add_global(module, llvm::ConstantStruct::getAnon(fields), false);
+    // Of two regions with one name only one could be loaded, so the linker is to refuse them.
+    description->setName("anycall_region_named_" + program.name);
+    description->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    description->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    return description;
 }
 
 llvm::Value* address_of(llvm::IRBuilder<>& builder, const Region::Capture& capture) {

@@ -92,6 +92,7 @@ static void contents(size_t size) {
     NOTE(fsync(fd) + fdatasync(fd));
     NOTE(fcntl(fd, F_SETFL, O_APPEND));
     NOTE(fcntl(fd, F_GETFL));
+    NOTE(fcntl(fd, F_GETOWN));
     const int copy = creat("copy", 0600);
     off_t offset = 1;
     NOTE(sendfile(copy, fd, &offset, 5));

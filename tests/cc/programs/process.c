@@ -42,7 +42,7 @@ static long count(long* cells, long size, int min_ticks) {
     return total / rounds + (cells[size - 1] - rounds);
 }
 
-// NOLINTBEGIN(clang-analyzer-core.NullDereference)
+// NOLINTBEGIN(bugprone-*,clang-analyzer-*): the faults are the point
 ANYCALL_REGION
 static int give_up(int how, char* place) {
     char small[4];
@@ -58,7 +58,7 @@ static int give_up(int how, char* place) {
     }
     return (int)write(STDOUT_FILENO, "after\n", 6) + how;
 }
-// NOLINTEND(clang-analyzer-core.NullDereference)
+// NOLINTEND(bugprone-*,clang-analyzer-*)
 
 static long count_afresh(int min_ticks) {
     long cells[300] = {0};
@@ -117,6 +117,28 @@ static long in_threads(void* (*work)(void*), int cancel) {
     return total;
 }
 
+// With a cancellation pending. Nothing here is a cancellation point.
+static void* count_while_cancelled(void* unused) {
+    pthread_cancel(pthread_self());
+    return count_on_thread(unused);
+}
+
+// As a daemon does. The second region's device may get the first one's number.
+static long after_closing_all(int with_own) {
+    const long first = count_afresh(0);
+    closefrom(ends[1] + 1);
+    if (with_own) {
+        for (int fd = 0; fd >= 0 && fd < 1000;) fd = dup(0);
+    } else if (write(ends[1], "x", 1) != 1 || wait_for_byte(0) != 'x') {
+        return -1;
+    }
+    const long second = count_afresh(0);
+    for (int fd = 0; with_own && fd < 1000; fd++) {
+        if (close(dup(fd)) != 0) return -fd;
+    }
+    return first + second;
+}
+
 static long in_child(void) {
     const long first = count_afresh(0);
     if (fork() == 0) _exit(count_afresh(0) == first ? 7 : 1);
@@ -128,6 +150,8 @@ static long in_child(void) {
 static long run_case(const char* name) {
     if (strcmp(name, "threads") == 0) return in_threads(count_on_thread, 0);
     if (strcmp(name, "cancel") == 0) return in_threads(wait_on_thread, 1);
+    if (strcmp(name, "pending") == 0) return in_threads(count_while_cancelled, 0);
+    if (strncmp(name, "close-", 6) == 0) return after_closing_all(name[6] == 'o');
     if (strcmp(name, "fork") == 0) return in_child();
     if (strcmp(name, "descriptors") == 0) return count_afresh(0) == 300 ? dup(0) : -1;
     if (strncmp(name, "give-up-", 8) == 0) {

@@ -24,7 +24,14 @@ int LIBC(creat)(const char* path, mode_t mode) {
 }
 
 int LIBC(close)(int fd) { return CALL(close, fd); }
-int LIBC(fcntl)(int fd, int command, long argument) { return CALL(fcntl, fd, command, argument); }
+
+// F_GETOWN's own result for a process group would pass for an error.
+int LIBC(fcntl)(int fd, int command, long argument) {
+    if (command != F_GETOWN) return CALL(fcntl, fd, command, argument);
+    struct f_owner_ex owner;
+    if (CALL(fcntl, fd, F_GETOWN_EX, &owner) != 0) return -1;
+    return owner.type == F_OWNER_PGRP ? -owner.pid : owner.pid;
+}
 
 // Contents.
 
