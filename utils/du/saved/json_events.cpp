@@ -1,7 +1,14 @@
 #include "utils/du/saved/json_events.h"
 
+// RapidJSON 1.1 adds to a null pointer to learn that its empty stack is too small.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 #include <system_error>
 
