@@ -10,6 +10,7 @@ function(anycall_benchmark name)
 endfunction()
 
 anycall_benchmark(bare_calls common)
+anycall_benchmark(cpu_time)
 anycall_benchmark(experiment walk getpid_program vector_close_program vector_open_program)
 anycall_benchmark(paper_search magicgrep_core)
 anycall_benchmark(until_shown common vterm)

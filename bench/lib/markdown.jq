@@ -16,6 +16,9 @@ def markdown:
     table([labelled(.title), "median of \(.runs), ms", "range", "speed"];
           .rows[] | [.name, .median_ms, "\(.min_ms | rounded)–\(.max_ms | rounded)",
                      "\($first / .median_ms | rounded)×"])
+  elif .kind == "counts" then
+    table(["millions of instructions", "burst", "anycall", "fewer, %", "anycall, an entry"];
+          .rows[] | [.job, .burst, .anycall, 100 - 100 * .anycall / .burst, .anycall * 1e6 / .entries])
   elif .kind == "series" then
     "\n\(labelled(.title)), in \(.unit):\n" + table(.columns; .rows[])
   elif .kind == "target" then
@@ -32,6 +35,7 @@ def markdown:
 
 # For a list of records.
 def summary:
+  select(any(.kind == "summary")) |
   table(["job", "baseline", "its ms", "our ms", "speed", "floor, ms", "ours over the floor"];
         .[] | select(.kind == "summary") |
         [labelled(.job), .baseline, .baseline_ms, .tool_ms, "\(.baseline_ms / .tool_ms | rounded)×",

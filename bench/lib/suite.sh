@@ -15,7 +15,7 @@ begin() {
   PATH=$build/bin:$build/bench:$PATH
   if emulated; then
     # Starting a program from the host's files takes longer than some of the jobs.
-    mkdir "$work/bin" && cp "$build"/bin/* "$build"/bench/{bare_*,paper_search} "$work/bin"
+    mkdir "$work/bin" && cp "$build"/bin/* "$build"/bench/{cpu_time,paper_search} "$work/bin"
     PATH=$work/bin:$PATH
   fi
   unset ANYCALL_MODE ANYCALL_THREADS TAR_OPTIONS
@@ -26,7 +26,7 @@ begin() {
 }
 
 # Whether to go on to the large jobs, and to judge the native targets.
-in_full() { [[ ! ${BENCH_QUICK-} ]] && ! emulated; }
+in_full() { [[ ! ${BENCH_QUICK-} ]]; }
 
 # is_right COMMAND: a benchmark whose answer is not its output redefines this.
 is_right() {
@@ -40,9 +40,8 @@ enter() {
   contest+=("$1" "$2")
 }
 
-# has_peer NAME: under emulation GNU is the only one, because some others take minutes there.
+# has_peer NAME
 has_peer() {
-  ! emulated || return 1
   command -v "$1" >/dev/null || { note "skipped: $1 is not installed" && return 1; }
 }
 
@@ -81,13 +80,12 @@ enter_bare_calls() {
 # `shell` change the method.
 race() {
   local round index name time rounds=${rounds:-${BENCH_ROUNDS:-5}} runs=${runs:-3}
-  # With pti=on emulation is very slow, and the times are far apart.
-  if [[ ${BENCH_QUICK-} || ${BENCH_SETTING-} == *pti=on ]]; then rounds=1; fi
+  if [[ ${BENCH_QUICK-} ]] || emulated; then rounds=1; fi
   local -a arguments=(--style none --ignore-failure --runs "$runs" --export-json "$work/round.json")
   [[ ! ${shell-} ]] || arguments+=(--shell "$shell")
   if [[ ${before_each-} ]]; then
     arguments+=(--prepare "$before_each")
-  elif ! emulated; then
+  else
     arguments+=(--warmup 1)
   fi
   for ((index = 0; index < ${#contest[@]}; index += 2)); do
@@ -120,7 +118,7 @@ race_cold() {
   elif ! { : >/proc/sys/vm/drop_caches; } 2>/dev/null; then
     note "skipped: dropping the cache needs root"
   else
-    rounds=$(emulated && echo 1 || echo 3) runs=1 before_each="${before_each:-:}; sync; echo 3 >/proc/sys/vm/drop_caches" \
+    rounds=3 runs=1 before_each="${before_each:-:}; sync; echo 3 >/proc/sys/vm/drop_caches" \
       shell='' race "$1, cold"
   fi
 }
@@ -133,28 +131,14 @@ summarise() {
     floor_ms: ($floor)}" --arg job "$1" --arg baseline "$2"
 }
 
-# judge_anycall TOOL ARGUMENTS BOUND MODE...: after a race, sets anycall beside those modes. The
-# bound is for the VM where transitions are cheap. There the modes are close, so they race again run
-# by run, on ARGUMENTS, which must make a job long enough for the start of a process not to hide it.
-judge_anycall() {
+# compare_anycall TOOL MODE...: after a race on a machine with the module, sets anycall beside those
+# modes.
+compare_anycall() {
   [[ ${contest[*]} == *--mode=anycall* ]] || return 0
   local mode
-  if [[ ${BENCH_SETTING-} != *pti=off || ${BENCH_QUICK-} ]]; then
-    for mode in "${@:4}"; do
-      [[ ${contest[*]} != *--mode=$mode* ]] ||
-        figure "$1: anycall over $mode" "${median[$1 --mode=$mode]} / ${median[$1 --mode=anycall]}" ×
-    done
-    return
-  fi
-  local contest=()
-  for mode in "${@:4}" anycall; do
-    bash -c "${before_each:-:}; $1 --mode=$mode $2" >"$work/answer-$mode" || true
-    cmp -s "$work/answer-$4" "$work/answer-$mode" || die "wrong answer from: $1 --mode=$mode $2"
-    contest+=("$mode" "$1 --mode=$mode $2")
-  done
-  rounds=${rounds:-21} runs=1 race "$1, run by run"
-  for mode in "${@:4}"; do
-    target "$1: anycall over $mode" "${median[$mode]} / ${median[anycall]}" '>=' "$3"
+  for mode in "${@:2}"; do
+    [[ ${contest[*]} != *--mode=$mode* ]] ||
+      figure "$1: anycall over $mode" "${median[$1 --mode=$mode]} / ${median[$1 --mode=anycall]}" ×
   done
 }
 
