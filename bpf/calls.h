@@ -120,7 +120,8 @@ AC_INLINE long ac_faccessat(struct ac_run* run, int dirfd, const char* path, int
     return AC_CALL(run, faccessat, dirfd, ac_held_address(run, path), mode);
 }
 
-// Opens a file that the item will only pread and close. In the kernel, it may need no descriptor.
+// Opens a file that the item will only read, pread, ac_fused_fstatx and close. In the kernel, it
+// may need no descriptor.
 AC_INLINE long ac_fused_openat(struct ac_run* run, int dirfd, const char* path, int flags) {
     if (!ac_holds_text(run, path)) return -EFAULT;
     return AC_FUSED_CALL(run, openat, dirfd, ac_held_address(run, path), flags);
@@ -133,6 +134,14 @@ AC_INLINE long ac_fused_statx(struct ac_run* run, int dirfd, const char* path, i
     if (!ac_holds_text(run, path) || !ac_holds(run, status, sizeof *status)) return -EFAULT;
     return AC_FUSED_CALL(run, statx, dirfd, ac_held_address(run, path), flags, mask,
                          ac_held_address(run, status));
+}
+
+// The same for an open file. MASK has no other fields than those.
+AC_INLINE long ac_fused_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
+    char* empty = (char*)ac_checked(run, status, sizeof *status);
+    if (!empty) return -EFAULT;
+    *empty = 0;
+    return ac_fused_statx(run, fd, empty, AT_EMPTY_PATH, mask, status);
 }
 
 // With a SIZE of 0, listxattrat and getxattrat only measure, and BUFFER may be null.

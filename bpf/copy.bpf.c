@@ -33,7 +33,7 @@ AC_INLINE long list_attributes(struct ac_run* run, struct copy_window* window) {
 // Of the source, which is open. Returns as list_attributes does.
 AC_INLINE long examine(struct ac_run* run, struct copy_window* window) {
     const struct statx* status = &window->status;
-    const long result = ac_fstatx(run, window->from, STATX_BASIC_STATS, &window->status);
+    const long result = ac_fused_fstatx(run, window->from, STATX_BASIC_STATS, &window->status);
     if (result < 0) return result;
     if (!is_ordinary(window)) return NOT_ORDINARY;
     if (status->stx_blocks < status->stx_size / 512 &&

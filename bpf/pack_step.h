@@ -10,7 +10,7 @@ AC_INLINE long pack_read(struct ac_run* run, struct pack_window* window, struct 
                          int fd) {
     struct statx* before = (struct statx*)file->status;
     struct statx* after = (struct statx*)window->status_after;
-    long result = ac_fstatx(run, fd, STATX_BASIC_STATS, before);
+    long result = ac_fused_fstatx(run, fd, STATX_BASIC_STATS, before);
     if (result < 0) return result;
     const __u64 size = before->stx_size;
     if (before->stx_mode >> 12 != 8 /* S_IFREG */ || size > PACK_MAX_SIZE) return 0;
@@ -19,7 +19,7 @@ AC_INLINE long pack_read(struct ac_run* run, struct pack_window* window, struct 
 
     result = ac_read(run, fd, &window->data[ac_index(window->data_bytes, PACK_MAX_SIZE)], size);
     if ((__u64)result != size) return result < 0 ? result : 0;
-    result = ac_fstatx(run, fd, STATX_SIZE | STATX_CTIME, after);
+    result = ac_fused_fstatx(run, fd, STATX_SIZE | STATX_CTIME, after);
     if (result < 0) return result;
     if (after->stx_size != size || after->stx_ctime.tv_sec != before->stx_ctime.tv_sec ||
         after->stx_ctime.tv_nsec != before->stx_ctime.tv_nsec) {
@@ -38,7 +38,7 @@ AC_INLINE bool pack_is_done(const struct pack_window* window) {
 AC_INLINE bool pack_next_file(struct ac_run* run, struct pack_window* window) {
     struct pack_file* file = &window->files[ac_index(window->next, PACK_MAX_FILES)];
     const char* name = &window->names[ac_index(file->name, PACK_NAME_BYTES)];
-    const long fd = ac_openat(run, file->directory, name, window->open_flags, 0);
+    const long fd = ac_fused_openat(run, file->directory, name, window->open_flags);
     long result = fd;
     if (fd >= 0) {
         result = pack_read(run, window, file, (int)fd);

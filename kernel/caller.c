@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
 /*
  * Kernel calls skip the system-call entry and exit paths. So no run starts for a
- * task that is watched there, and a run ends when there is work to do there.
+ * task that is watched there, and a run does the work that waits there, or ends.
  */
 #include "internal.h"
 
@@ -27,8 +27,8 @@ u32 anycall_caller_flags(void)
 }
 
 /*
- * Such as the last fput() of a failed open, which no limit counts, or a CPU
- * timer. The scheduler's own chores come many times a second, and can wait.
+ * Such as the last fput() of an overlay's real file, which no limit counts, or a
+ * CPU timer. The scheduler's own chores come many times a second, and can wait.
  * Others may cancel and free their work, so this looks inside none but those.
  */
 static bool has_task_work(void)
@@ -51,7 +51,13 @@ static bool audit_wants_a_look(const struct anycall_run *run)
 	       (!audit_dummy_context() || time_after(jiffies, run->started + HZ));
 }
 
-bool anycall_caller_has_work(const struct anycall_run *run)
+/*
+ * Between items a run holds no lock, so it can do the task's work as io_uring does
+ * while it waits. That work may send a signal.
+ */
+bool anycall_caller_catch_up(const struct anycall_run *run)
 {
-	return has_task_work() || audit_wants_a_look(run);
+	if (has_task_work())
+		anycall_run_task_work();
+	return !signal_pending(current) && !has_task_work() && !audit_wants_a_look(run);
 }

@@ -68,14 +68,12 @@ static bool __init surely_closes_at_once(void)
 
 int __init anycall_closing_init(void)
 {
-	void *function;
+	void *function = anycall_find_function("task_work_run");
 
-	if (surely_closes_at_once())
-		return 0;
-	function = anycall_find_function("task_work_run");
 	if (!function)
 		return -ENOENT;
 	static_call_update(anycall_task_work_run, (void (*)(void))function);
-	static_branch_enable(&anycall_close_is_deferred);
+	if (!surely_closes_at_once())
+		static_branch_enable(&anycall_close_is_deferred);
 	return 0;
 }

@@ -100,7 +100,9 @@ static __always_inline long try_fused(struct anycall_run *run, enum anycall_call
 				      const u64 *args, enum form form)
 {
 	if (call == ANYCALL_NR_pread64 && args[0] == ANYCALL_HELD_FD && run->held)
-		return anycall_held_read(run, args[1], args[2], args[3]);
+		return anycall_held_pread(run, args[1], args[2], args[3]);
+	if (call == ANYCALL_NR_read && args[0] == ANYCALL_HELD_FD && run->held)
+		return anycall_held_read(run, args[1], args[2]);
 	if (call == ANYCALL_NR_close && args[0] == ANYCALL_HELD_FD && run->held)
 		return anycall_held_close(run);
 	/* A trace shows descriptors that its reader can look up. */
@@ -110,8 +112,7 @@ static __always_inline long try_fused(struct anycall_run *run, enum anycall_call
 	if (call == ANYCALL_NR_openat && form == FUSED && !is_traced())
 		return anycall_held_open(run, args[0], args[1], args[2]);
 	if (call == ANYCALL_NR_statx && form == FUSED)
-		return anycall_status_by_name(run, args[0], args[1], args[2],
-					      args[3], args[4]);
+		return anycall_status(run, args[0], args[1], args[2], args[3], args[4]);
 	return ANYCALL_UNFUSED;
 }
 

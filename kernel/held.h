@@ -18,6 +18,8 @@
 #include <linux/namei.h>
 #include <linux/security.h>
 
+#include "lookup.h"
+
 #define HOLDING_FLAGS (O_RDONLY | O_CLOEXEC | O_LARGEFILE | O_NOATIME | \
 		       O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
 
@@ -66,21 +68,12 @@ static inline int give_descriptor(struct file *file, int flags)
 	return fd;
 }
 
-/* Only from the working directory: file_open_root() would take another for "/". */
-static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd,
-					      u64 path, int flags)
+/* The end of each fused open. */
+static __always_inline long keep_open(struct anycall_run *run, struct file *file,
+				      int flags, bool may_hold)
 {
-	struct file *file;
-
-	if (run->held || dirfd != AT_FDCWD || (flags & ~HOLDING_FLAGS) ||
-	    anycall_fetch_name(run, path) <= 0)
-		return ANYCALL_UNFUSED;
-
-	file = filp_open(run->name, flags | O_LARGEFILE, 0);
-	if (IS_ERR(file))
-		return PTR_ERR(file);
 	notify_open(file);
-	if (!can_hold(file))
+	if (!may_hold || run->held || !can_hold(file))
 		return give_descriptor(file, flags);
 	run->held = file;
 	return ANYCALL_HELD_FD;
@@ -122,16 +115,50 @@ static __always_inline struct file *open_found(const struct path *path, int flag
 static __always_inline struct file *open_if_regular(const struct path *path, int flags,
 						    bool block_devices)
 {
-	unsigned int revalidates = DCACHE_OP_REVALIDATE | DCACHE_OP_WEAK_REVALIDATE;
 	umode_t mode = d_inode(path->dentry)->i_mode;
 
 	if (!S_ISREG(mode) && !(block_devices && S_ISBLK(mode)))
 		return ERR_PTR(-ANYCALL_EFTYPE);
 	flags |= O_LARGEFILE;
 	if (S_ISBLK(mode) || (flags & O_NOATIME) ||
-	    (READ_ONCE(path->dentry->d_flags) & revalidates))
+	    (READ_ONCE(path->dentry->d_flags) & REVALIDATES))
 		return file_open_root(path, "", flags, 0);
 	return open_found(path, flags);
+}
+
+/* Opens run->name, or gives ANYCALL_UNFUSED. */
+static __always_inline long open_cached(struct anycall_run *run, int dirfd, int flags,
+					bool may_hold)
+{
+	struct file *file;
+	struct path path;
+	long err = find_cached_file(dirfd, run->name, &path);
+
+	if (err)
+		return err;
+	file = open_if_regular(&path, flags, false);
+	path_put(&path);
+	if (!IS_ERR(file))
+		return keep_open(run, file, flags, may_hold);
+	/* A path walk knows how to try again. */
+	err = PTR_ERR(file);
+	return err == -ESTALE || err == -EOPENSTALE ? ANYCALL_UNFUSED : err;
+}
+
+static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd,
+					      u64 path, int flags)
+{
+	struct file *file;
+	long result;
+
+	if (run->held || (flags & ~HOLDING_FLAGS) || anycall_fetch_name(run, path) <= 0)
+		return ANYCALL_UNFUSED;
+	result = open_cached(run, dirfd, flags, true);
+	/* file_open_root() would take another directory for "/". */
+	if (result != ANYCALL_UNFUSED || dirfd != AT_FDCWD)
+		return result;
+	file = filp_open(run->name, flags | O_LARGEFILE, 0);
+	return IS_ERR(file) ? PTR_ERR(file) : keep_open(run, file, flags, true);
 }
 
 /* This never falls back on the system call, which would open anything. */
@@ -139,7 +166,7 @@ static __always_inline long anycall_regular_open(struct anycall_run *run, int di
 						 u64 name, int flags,
 						 bool block_devices, bool may_hold)
 {
-	bool fetched = dirfd == AT_FDCWD && anycall_fetch_name(run, name) > 0;
+	bool fetched = anycall_fetch_name(run, name) > 0;
 	unsigned int lookup = LOOKUP_FOLLOW;
 	struct file *file;
 	struct path path;
@@ -147,9 +174,17 @@ static __always_inline long anycall_regular_open(struct anycall_run *run, int di
 
 	if (flags & ~ANYCALL_REGULAR_FLAGS)
 		return -EINVAL;
+	if (fetched) {
+		long result = open_cached(run, dirfd, flags, may_hold);
+
+		if (result != ANYCALL_UNFUSED)
+			return result;
+	}
 retry:
-	err = fetched ? kern_path(run->name, lookup, &path) :
-			user_path_at(dirfd, u64_to_user_ptr(name), lookup, &path);
+	if (fetched && dirfd == AT_FDCWD)
+		err = kern_path(run->name, lookup, &path);
+	else
+		err = user_path_at(dirfd, u64_to_user_ptr(name), lookup, &path);
 	if (err)
 		return err;
 	file = open_if_regular(&path, flags, block_devices);
@@ -160,22 +195,33 @@ retry:
 		lookup |= LOOKUP_REVAL;
 		goto retry;
 	}
-
-	notify_open(file);
-	if (!may_hold || run->held || !can_hold(file))
-		return give_descriptor(file, flags);
-	run->held = file;
-	return ANYCALL_HELD_FD;
+	return keep_open(run, file, flags, may_hold);
 }
 
-static __always_inline long anycall_held_read(struct anycall_run *run, u64 buffer,
-					      u64 count, loff_t offset)
+static __always_inline long anycall_held_pread(struct anycall_run *run, u64 buffer,
+					       u64 count, loff_t offset)
 {
 	void *place = anycall_window_place(run->window, buffer, count);
 
 	if (offset < 0)
 		return -EINVAL;
 	return place ? kernel_read(run->held, place, count, &offset) : -EFAULT;
+}
+
+/* No other task has the file, so its position needs no lock. */
+static __always_inline long anycall_held_read(struct anycall_run *run, u64 buffer,
+					      u64 count)
+{
+	void *place = anycall_window_place(run->window, buffer, count);
+	loff_t position = run->held->f_pos;
+	long result;
+
+	if (!place)
+		return -EFAULT;
+	result = kernel_read(run->held, place, count, &position);
+	if (result >= 0)
+		run->held->f_pos = position;
+	return result;
 }
 
 static __always_inline long anycall_held_close(struct anycall_run *run)

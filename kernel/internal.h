@@ -206,7 +206,8 @@ static __always_inline void anycall_offer_cpu(void)
 /* caller.c: what the system-call entry and exit paths would do for the task. */
 
 u32 anycall_caller_flags(void);
-bool anycall_caller_has_work(const struct anycall_run *run);
+/* Returns false if something is left that needs the return to user space. */
+bool anycall_caller_catch_up(const struct anycall_run *run);
 
 /* A filter could forbid the very next call. */
 static __always_inline bool anycall_caller_filtered(void)
@@ -214,13 +215,13 @@ static __always_inline bool anycall_caller_filtered(void)
 	return anycall_entry_work() & (ANYCALL_WORK_SECCOMP | ANYCALL_WORK_DISPATCH);
 }
 
-/* Between items. */
-static __always_inline bool anycall_caller_must_return(const struct anycall_run *run)
+/* Between items. Returns false if the run must end. */
+static __always_inline bool anycall_caller_resume(const struct anycall_run *run)
 {
 	if (signal_pending(current) || anycall_caller_filtered())
-		return true;
-	return (READ_ONCE(current->task_works) || audit_enabled) &&
-	       anycall_caller_has_work(run);
+		return false;
+	return (!READ_ONCE(current->task_works) && !audit_enabled) ||
+	       anycall_caller_catch_up(run);
 }
 
 /* watchdog.c: a run's budget. */
@@ -288,8 +289,8 @@ long anycall_own_fchmodat2(const struct pt_regs *regs);
 /* Not a result: the system call must do it. */
 #define ANYCALL_UNFUSED LONG_MIN
 
-long anycall_status_by_name(struct anycall_run *run, int dirfd, u64 name,
-			    int flags, u32 mask, u64 buffer);
+long anycall_status(struct anycall_run *run, int dirfd, u64 name, int flags,
+		    u32 mask, u64 buffer);
 
 /* events.c: the tracepoints. */
 

@@ -50,8 +50,7 @@ __bpf_kfunc int anycall_should_stop(void)
 	struct anycall_run *run = anycall_current_run();
 
 	anycall_offer_cpu();
-	return !run || anycall_watchdog_stops(run) ||
-	       anycall_caller_must_return(run);
+	return !run || anycall_watchdog_stops(run) || !anycall_caller_resume(run);
 }
 
 static const u32 flags[] __initconst = {

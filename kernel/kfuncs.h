@@ -67,8 +67,9 @@ ANYCALL_KFUNC int anycall_should_stop(void);
 
 /*
  * For a file that is closed again within the item. The result may be
- * ANYCALL_HELD_FD, which is good only for close and for pread64 into the window,
- * and only in this run.
+ * ANYCALL_HELD_FD, which is good only in this run: for close, for read and pread64
+ * into the window, and for anycall_fused_statx with an empty path, AT_EMPTY_PATH
+ * alone and no field but those below.
  */
 ANYCALL_KFUNC long anycall_fused_openat(int dirfd, __u64 path, int flags);
 

@@ -37,9 +37,9 @@ constexpr Seen both_fused = {.by_name = true, .held = true};
 
 int error_in(int64_t result) { return result < 0 ? static_cast<int>(-result) : 0; }
 
-struct statx status_in(const inspect_window& window) {
+struct statx status_in(const inspect_window& window, bool of_open_file = false) {
     struct statx status{};
-    memcpy(&status, window.status, sizeof status);
+    memcpy(&status, of_open_file ? window.open_status : window.status, sizeof status);
     return status;
 }
 
@@ -78,6 +78,8 @@ class Fused : public KernelTest {
         const inspect_window fused = inspect(path, true);
         EXPECT_EQ(fused.stated, plain.stated);
         EXPECT_EQ(promised_part(status_in(fused)), promised_part(status_in(plain)));
+        EXPECT_EQ(fused.stated_open, plain.stated_open);
+        EXPECT_EQ(promised_part(status_in(fused, true)), promised_part(status_in(plain, true)));
         const bool held = fused.opened == ANYCALL_HELD_FD;
         EXPECT_TRUE(held ? plain.opened >= 0 : fused.opened == plain.opened) << fused.opened;
         EXPECT_EQ(fused.read, plain.read);
@@ -206,8 +208,83 @@ TEST_F(Fused, OddNamesAndArguments) {
         EXPECT_EQ(with(&W::dirfd, open(".", O_PATH)), (Seen{.held = true}));
         EXPECT_EQ(with(&W::stat_flags, 0), (Seen{.held = true}));
         EXPECT_EQ(with(&W::stat_mask, ~0U), (Seen{.stat = EINVAL, .held = true}));
-        EXPECT_EQ(with(&W::open_dirfd, open("below", O_PATH)), (Seen{.by_name = true}));
+        EXPECT_EQ(with(&W::open_dirfd, open("below", O_PATH)), both_fused);
         EXPECT_EQ(with(&W::open_flags, O_PATH), (Seen{.read = EBADF, .by_name = true}));
+    });
+}
+
+TEST_P(EitherOpen, PathsOfSeveralNames) {
+    dir.file("a/b/c/file", "deep");
+    dir.symlink("a/link", "b");
+    inside([&] {
+        for (const int dirfd : {AT_FDCWD, request.dirfd}) {
+            request.open_dirfd = dirfd;
+            for (const char* path : {"a/b/c/file", "./a/./b/c/./file"}) {
+                EXPECT_EQ(both_ways(path), (Seen{.held = true}));
+            }
+            for (const char* path : {"a//b/c/file", "a/link/c/file", "a/link/../b/c/file"}) {
+                EXPECT_EQ(both_ways(path).read, 0);
+                EXPECT_STREQ(inspect(path, true).bytes, "deep");
+            }
+            for (const char* path : {"a/b/c/file/", "a/b/c/file/.", "file/file"}) {
+                EXPECT_EQ(both_ways(path), (Seen{ENOTDIR, ENOTDIR}));
+            }
+            EXPECT_EQ(both_ways("a/absent/file"), (Seen{ENOENT, ENOENT}));
+        }
+        ASSERT_EQ(rename("a/b", "a/moved"), 0);
+        EXPECT_EQ(both_ways("a/b/c/file"), (Seen{ENOENT, ENOENT}));
+        EXPECT_EQ(both_ways("a/moved/c/file"), (Seen{.held = true}));
+        ASSERT_EQ(unlink("a/moved/c/file"), 0);
+        EXPECT_EQ(both_ways("a/moved/c/file"), (Seen{ENOENT, ENOENT}));
+    });
+}
+
+TEST_P(EitherOpen, EachDirectoryOnTheWayNeedsTheSearchPermission) {
+    dir.file("a/b/file", "deep");
+    for (const char* shut : {".", "a", "a/b"}) {
+        SCOPED_TRACE(shut);
+        ASSERT_EQ(chmod((dir / shut).c_str(), 0744), 0);
+        inside([&] {
+            drop_privileges();
+            for (const char* path : {"a/b/file", "a/b/absent", "./a/b/."}) {
+                EXPECT_EQ(both_ways(path), (Seen{EACCES, EACCES}));
+            }
+            EXPECT_EQ(both_ways("/proc/version").stat, 0);
+        });
+        ASSERT_EQ(chmod((dir / shut).c_str(), 0755), 0);
+    }
+}
+
+TEST_P(EitherOpen, AMountHidesTheCachedNamesBelowIt) {
+    inside([&] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        request.dirfd = open(".", O_RDONLY);
+        EXPECT_EQ(both_ways("below/file"), (Seen{.held = true}));
+        ASSERT_EQ(mount("none", "below", "tmpfs", 0, nullptr), 0);
+        EXPECT_EQ(both_ways("below/file"), (Seen{ENOENT, ENOENT}));
+    });
+}
+
+TEST_P(EitherOpen, AnOpenFileHasAStatusAndAPosition) {
+    dir.file("covered", "");
+    request.stats_and_reads = 1;
+    request.offset = 3;
+    inside([&] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        ASSERT_EQ(mount("file", "covered", nullptr, MS_BIND, nullptr), 0);
+        request.dirfd = open(".", O_RDONLY);
+        EXPECT_EQ(both_ways("file"), both_fused);
+        const inspect_window seen = inspect("file", true);
+        EXPECT_STREQ(seen.bytes, "tent");
+        EXPECT_EQ(status_in(seen, true).stx_size, 7);
+
+        EXPECT_EQ(both_ways("covered"), (Seen{.held = true}));
+        EXPECT_NE(status_in(inspect("covered", true), true).stx_attributes & STATX_ATTR_MOUNT_ROOT,
+                  0);
+        // This one gets a descriptor.
+        EXPECT_EQ(both_ways("/proc/self/cmdline"), Seen{});
+        request.count = UINT64_MAX;
+        EXPECT_EQ(inspect("file", true).read, -EFAULT);
     });
 }
 
@@ -284,6 +361,8 @@ TEST_P(EitherOpen, InotifySeesTheSameEventsEvenIfTheProgramNeverCloses) {
         };
         const std::vector<uint32_t> expected = {IN_OPEN, IN_ACCESS, IN_CLOSE_NOWRITE};
         EXPECT_EQ(events_of(false), expected);
+        EXPECT_EQ(events_of(true), expected);
+        request.stats_and_reads = 1;
         EXPECT_EQ(events_of(true), expected);
         request.leaves_open = 1;
         EXPECT_EQ(events_of(true), expected);

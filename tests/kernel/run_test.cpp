@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <sys/fanotify.h>
 #include <sys/file.h>
+#include <sys/mount.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -107,15 +108,31 @@ TEST_F(Runs, AnInterruptedCallIsMadeAgainByTheNextRun) {
     });
 }
 
-// This open fails late, and its file is freed only on the way back to user space.
-TEST_F(Runs, DeferredWorkStopsARunAfterThePresentItem) {
-    if (is_linux_6_1()) GTEST_SKIP() << "here the module does a failed open's work at once";
+// This open fails late, and the kernel leaves its file to be freed on the way back to user space.
+TEST_F(Runs, DeferredWorkDoesNotStopARun) {
     const Pinned<vector_window> job;
     request_opens(*job, {"/dev/null", "/dev/null"});
     job->flags |= O_DIRECT;
-    EXPECT_EQ(job.run(vector_open_program), (Outcome{.result = AC_AGAIN, .kernel_calls = 1}));
-    EXPECT_EQ(job->next, 1);
+    EXPECT_EQ(job.run(vector_open_program), (Outcome{.kernel_calls = 2}));
     EXPECT_EQ(job->items[0].fd, -EINVAL);
+}
+
+// An overlay's close does the same with the real file.
+TEST_F(Runs, ClosingAnOverlaysFilesDoesNotStopARun) {
+    for (const char* name : {"lower/file", "upper/.keep", "work/.keep", "merged/.keep"}) {
+        dir.file(name, "");
+    }
+    in_child([&] {
+        ASSERT_EQ(unshare(CLONE_NEWNS), 0);
+        ASSERT_EQ(chdir(dir.path().c_str()), 0);
+        ASSERT_EQ(
+            mount("none", "merged", "overlay", 0, "lowerdir=lower,upperdir=upper,workdir=work"), 0);
+        const Pinned<vector_window> job;
+        request_opens(*job, Strings(3, "merged/file"));
+        EXPECT_EQ(job.run(vector_open_program), (Outcome{.kernel_calls = 3}));
+        job->next = 0;
+        EXPECT_EQ(job.run(vector_close_program), (Outcome{.kernel_calls = 3}));
+    });
 }
 
 TEST_F(Runs, ASignalStopsARunAfterThePresentItem) {

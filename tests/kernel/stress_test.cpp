@@ -14,6 +14,7 @@
 #include <csignal>
 #include <filesystem>
 #include <map>
+#include <thread>
 
 #include "tests/kernel/holds.h"
 #include "tests/support/tar_builder.h"
@@ -60,9 +61,9 @@ class Stress : public KernelTest {
 
     std::vector<Act> tool_acts() {
         std::vector<Act> acts;
-        for (const Strings& words :
-             {Strings{"magicgrep", "--magic", "#!/bin/sh", "--chunk=8"},
-              Strings{"du-ac", "-a", "tree"}, Strings{"lsx", "-lR", "tree"}}) {
+        for (const Strings& words : {Strings{"magicgrep", "--magic", "#!/bin/sh", "--chunk=8"},
+                                     Strings{"du-ac", "-a", "tree"}, Strings{"lsx", "-lR", "tree"},
+                                     Strings{"tarx", "-cf", "-", "tree"}}) {
             const Result expected = run(command_for(words + Strings{"--mode=sys"}));
             EXPECT_THAT(expected.out, HasSubstr("57"));
             acts.push_back({words[0], [=, this](Random& random) {
@@ -71,7 +72,8 @@ class Stress : public KernelTest {
                                 return result.has_value();
                             }});
         }
-        acts.push_back({"tarx", [this](Random& random) { return extract(random); }});
+        acts.push_back({"tarx -x", [this](Random& random) { return extract(random); }});
+        acts.push_back({"read a changing tree", [this](Random& random) { return race(random); }});
         acts.push_back({"kill a tool", [this](Random& random) { return kill_a_tool(random); }});
         return acts;
     }
@@ -126,6 +128,35 @@ class Stress : public KernelTest {
             EXPECT_TRUE(read_file(into / name) == content) << name;
         }
         return true;
+    }
+
+    // The names that the fused calls find in the cache are renamed, removed and mounted on.
+    bool race(Random& random) const {
+        const TempDir place;
+        chmod(place.path().c_str(), 0755);
+        const std::string file = place / "a/b/file";
+        place.file("a/b/file", "#!/bin/sh\n");
+        const std::jthread changer([&](const std::stop_token& stop) {
+            while (!stop.stop_requested()) {
+                rename((place / "a/b").c_str(), (place / "a/c").c_str());
+                rename((place / "a/c").c_str(), (place / "a/b").c_str());
+                unlink(file.c_str());
+                mknod(file.c_str(), S_IFREG | 0644, 0);
+                mount("none", (place / "a").c_str(), "tmpfs", 0, nullptr);
+                umount2((place / "a").c_str(), MNT_DETACH);
+                usleep(2000);
+            }
+        });
+        const Strings words = random.pick(
+            std::array{Strings{"magicgrep", "--magic=#!"}, Strings{"tarx", "-cf", "-", "-T", "-"}});
+        Command command = command_for(words + Strings{"--mode=anycall"}, random.below(3));
+        command.directory = place.path();
+        std::string list;
+        for (int count = 0; count < 300; count++) list += "a/b/file\n";
+        command.input = list;
+        const Result result = run(command);
+        EXPECT_THAT(result.status, testing::AnyOf(0, 1, 2)) << result.err;
+        return result.err.find("mode anycall is not available") == std::string::npos;
     }
 
     // As soon as it has begun to pin, or a little later.

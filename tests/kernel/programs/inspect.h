@@ -12,7 +12,8 @@ struct inspect_window {
     __u32 stat_mask;
     __s32 open_flags;
     __u32 leaves_open;
-    __u32 regular_only;  // for the fused open
+    __u32 regular_only;     // for the fused open
+    __u64 stats_and_reads;  // stats the open file too, and reads twice at its position
     __u64 count;
     __s64 offset;
 
@@ -20,7 +21,9 @@ struct inspect_window {
     __s64 opened;
     __s64 read;
     __s64 closed;
+    __s64 stated_open;
     __u64 status[32];  // a struct statx
+    __u64 open_status[32];
     char bytes[64];
     char path[1024];
 };
