@@ -60,34 +60,48 @@ ThreadPool::ThreadPool(Engine& engine, const Backends& kind, unsigned max_helper
 ThreadPool::ThreadPool(unsigned max_helpers, std::function<void()> work)
     : work_(std::move(work)), room_(max_helpers) {}
 
-void ThreadPool::grow(bool threads_mostly_wait) {
+ThreadPool::Helper* ThreadPool::add_helper(bool threads_mostly_wait) {
     const std::scoped_lock lock(mutex_);
-    if (room_ == 0) return;
-    const auto threads = static_cast<unsigned>(helpers_.size()) + 2;
+    if (room_ == 0) return nullptr;
     if (engine_ != nullptr) {
+        const auto threads = static_cast<unsigned>(helpers_.size()) + 2;
         const unsigned busy = engine_->threads_within_quota();
-        if (threads > (threads_mostly_wait ? engine_->threads_when_waiting(busy) : busy)) return;
+        if (threads > (threads_mostly_wait ? engine_->threads_when_waiting(busy) : busy)) {
+            return nullptr;
+        }
+        if (!engine_->still_affords(threads)) {
+            room_ = 0;
+            return nullptr;
+        }
+        if (helpers_.empty()) grow_descriptor_table();
     }
-    std::jthread helper;
-    if (engine_ == nullptr || engine_->still_affords(threads)) {
-        if (engine_ != nullptr && helpers_.empty()) grow_descriptor_table();
-        helpers_.reserve(helpers_.size() + 1);
-        helper = try_thread([this] { help(); });
+    room_--;
+    return &helpers_.emplace_back();
+}
+
+void ThreadPool::grow(bool threads_mostly_wait) {
+    Helper* helper = add_helper(threads_mostly_wait);
+    if (helper == nullptr) return;
+    helper->thread = try_thread([this, helper] { help(*helper); });
+    if (helper->thread.joinable()) {
+        move_to_another_cpu(helper->thread);
+    } else {
+        const std::scoped_lock lock(mutex_);
+        room_ = 0;
+        refused_++;
     }
-    room_ = helper.joinable() ? room_ - 1 : 0;
-    if (helper.joinable()) move_to_another_cpu(helpers_.emplace_back(std::move(helper)));
+    helper->is_set_up.count_down();
 }
 
 size_t ThreadPool::size() {
     const std::scoped_lock lock(mutex_);
-    return helpers_.size();
+    return helpers_.size() - refused_;
 }
 
-void ThreadPool::help() {
+void ThreadPool::help(const Helper& helper) {
     try {
         // Until grow() has given this thread its CPUs back, it must not pass them on, or end.
-        mutex_.lock();
-        mutex_.unlock();
+        helper.is_set_up.wait();
         work_();
     } catch (...) {
         die_of_exception();
@@ -106,7 +120,10 @@ void ThreadPool::join() {
         const std::scoped_lock lock(mutex_);
         room_ = 0;
     }
-    helpers_.clear();
+    for (Helper& helper : helpers_) {
+        helper.is_set_up.wait();
+        if (helper.thread.joinable()) helper.thread.join();
+    }
 }
 
 void parallel_for(size_t count, const std::function<void(size_t)>& work) {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <latch>
+#include <list>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 #include "common/run/engine.h"
 
@@ -29,14 +30,22 @@ class ThreadPool {
     void join();
 
   private:
-    void help();
+    struct Helper {
+        std::latch is_set_up{1};  // by grow(), which holds no lock meanwhile
+        std::jthread thread;
+    };
+
+    // Null if there is no room.
+    Helper* add_helper(bool threads_mostly_wait);
+    void help(const Helper& helper);
     void work_with_job(const Backends& kind, const std::function<void(Job&)>& work);
 
     Engine* engine_ = nullptr;  // if the helpers have jobs
     std::function<void()> work_;
     std::mutex mutex_;
     unsigned room_;
-    std::vector<std::jthread> helpers_;
+    size_t refused_ = 0;  // helpers that got no thread
+    std::list<Helper> helpers_;
 };
 
 // Calls work(0) to work(count - 1) on as many threads, the first on this one, and waits for them.
