@@ -36,6 +36,19 @@ const char* DirBatch::security_context(const Entry& entry) const {
     return strings(entry) + (entry.target_length != 0 ? entry.target_length + 1 : 0);
 }
 
+const DirBatch* DirBatch::finished_subdirectory(const Entry& entry) const {
+    // Looking for a cycle takes time in proportion to the depth.
+    constexpr uint32_t max_depth = 64;
+    if ((entry.flags & WALK_SUBDIRECTORY) == 0 || entry.error != 0) return nullptr;
+    const DirBatch& child = *children_[entry.directory];
+    const bool is_finished = child.state_ == State::done && child.is_whole_directory() &&
+                             child.error == 0 && child.children_.empty();
+    return is_finished && entry.dev == directory->dev() && directory->depth() <= max_depth &&
+                   !directory->is_within(entry.dev, entry.ino)
+               ? &child
+               : nullptr;
+}
+
 size_t DirBatch::bytes() const {
     size_t total = entries.capacity() * sizeof(Entry) + names_.capacity() + text_.capacity();
     total += children_.size() * (sizeof(DirBatch) + sizeof(Directory));

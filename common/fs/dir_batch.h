@@ -75,6 +75,9 @@ class DirBatch {
     const char* security_context(const Entry& entry) const;
 
     bool is_whole_directory() const { return task_ == Task::open && !next_; }
+    // For WalkOptions::merge. The one batch of a subdirectory that has been read without an error,
+    // closes no cycle and has no subdirectory left to enter. Otherwise null.
+    const DirBatch* finished_subdirectory(const Entry& entry) const;
 
   private:
     friend class Scanner;

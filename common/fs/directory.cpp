@@ -33,6 +33,7 @@ Directory::Directory(DirRef parent, std::string_view name, uint32_t dev, uint64_
       name_(name),
       depth_(parent_->depth_ + 1),
       dev_(dev),
+      ino_(ino),
       follow_(follow),
       id_{device_of(dev), ino} {}
 
@@ -55,6 +56,13 @@ std::string Directory::path() const {
     std::string path;
     for (const Directory* one : chain | std::views::reverse) append_component(path, one->name_);
     return path;
+}
+
+bool Directory::is_within(uint32_t dev, uint64_t ino) const {
+    for (const Directory* one = this; one->parent_; one = one->parent_.get()) {
+        if (one->ino_ == ino && one->dev_ == dev) return true;
+    }
+    return false;
 }
 
 FdLease Directory::lease() { return cache_.lease(shared_from_this(), true); }

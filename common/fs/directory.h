@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <atomic>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -74,6 +75,8 @@ class Directory : public std::enable_shared_from_this<Directory> {
     bool follow() const { return follow_; }
     // From its operand on. This takes time in proportion to the depth.
     std::string path() const;
+    // Whether the walk met it, or one above it, as that inode. This takes such time too.
+    bool is_within(uint32_t dev, uint64_t ino) const;
 
     // Opens it again if need be, through no link that the walk would not follow. If another
     // directory has taken the place of one that the walk had open, the error is ENOENT. Any thread
@@ -95,6 +98,7 @@ class Directory : public std::enable_shared_from_this<Directory> {
     std::string name_;
     uint32_t depth_ = 0;
     uint32_t dev_ = 0;
+    uint64_t ino_ = 0;
     bool follow_ = false;
     std::once_flag attached_;
     std::unique_ptr<Attachment> attachment_;
@@ -103,8 +107,8 @@ class Directory : public std::enable_shared_from_this<Directory> {
     bool stays_open_ = false;  // even while nobody needs it
     bool was_evicted_ = false;
     int fd_ = -1;
-    uint32_t wanted_ = 0;  // by batches that are not done
-    uint32_t pins_ = 0;    // by leases, and by a read that will go on from its position
+    std::atomic<uint32_t> wanted_ = 0;  // by batches that are not done
+    uint32_t pins_ = 0;  // by leases, and by a read that will go on from its position
     FileId id_;
     std::list<Directory*>::iterator place_;
 };

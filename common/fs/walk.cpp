@@ -139,6 +139,8 @@ const Visit* Walk::next() {
         visit_.event = Event::post;
         visit_.entry = frame.entry;
         visit_.contents = frame.contents;
+        const bool is_unvisited = frame.batch && frame.batch->entries.empty();
+        visit_.prepared_contents = is_unvisited ? std::move(frame.batch->prepared) : nullptr;
         pop();
         if (frames_.empty()) return nullptr;
     }

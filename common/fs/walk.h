@@ -50,6 +50,8 @@ struct Visit {
     uint32_t operand_dev = 0;  // as an entry has it
     Cycle cycle = Cycle::none;
     Contents contents;  // for Event::post
+    // Likewise: what was prepared for the directory's last batch, if that had no entry to visit.
+    std::unique_ptr<Prepared> prepared_contents;
 
     // In the parent, and followed by a NUL. An operand's name is its path.
     std::string_view name() const { return batch->name(*entry); }

@@ -68,6 +68,10 @@ struct WalkOptions {
     // Called for each batch, on any thread, before its subdirectories are queued. It may reorder
     // the entries, drop some, and clear WALK_SUBDIRECTORY.
     std::function<void(DirBatch&)> prepare;
+    // Called later on the same thread, deepest first, for a batch whose subdirectories were read
+    // along with it. It may take over the results of a finished_subdirectory(), and then drop its
+    // entry, which spares the one thread that visits. It must keep the other entries in order.
+    std::function<void(DirBatch&)> merge;
 
     // At most, and at most the engine's.
     unsigned threads = UINT_MAX;

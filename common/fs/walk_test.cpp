@@ -5,8 +5,11 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <condition_variable>
 #include <filesystem>
 #include <map>
+#include <set>
+#include <thread>
 
 #include "common/fs/path.h"
 #include "common/fs/remove.h"
@@ -80,6 +83,47 @@ TEST_P(WalkTest, TheOrderIsThatOfPlainRecursionHoweverItReadsAhead) {
     read_plainly(dir.path(), "", expected);
     for (const ReadAhead ahead : {ReadAhead::none, ReadAhead::after_prepare, ReadAhead::full}) {
         EXPECT_EQ(visits({.read_ahead = ahead}), expected);
+    }
+}
+
+TEST_P(WalkTest, WhatIsMergedIsNotVisitedAndNothingIsLost) {
+    make_big_tree();
+    const Strings all = visits({});
+    const auto is_entry = [](const std::string& visit) { return !visit.ends_with("/."); };
+    std::atomic<size_t> merged = 0;
+    const Strings rest = visits({.merge = [&](DirBatch& batch) {
+        std::erase_if(batch.entries, [&](const Entry& entry) {
+            const DirBatch* below = batch.finished_subdirectory(entry);
+            if (below != nullptr) merged += 1 + below->entries.size();
+            return below != nullptr;
+        });
+    }});
+    EXPECT_EQ(merged + std::ranges::count_if(rest, is_entry), std::ranges::count_if(all, is_entry));
+    // The other modes may take one directory at a time.
+    EXPECT_TRUE(merged > 0 || GetParam() != "burst");
+}
+
+TEST(WalkThreads, SixtyFourAllGetWorkAtOnceEvenAfterTheyHaveSlept) {
+    constexpr size_t threads = 64;
+    const test::TempDir dir(test::memory_directory());
+    for (int n = 0; n < 300; n++) dir.file(std::to_string(n) + "/f", "");
+    std::mutex mutex;
+    std::condition_variable arrived;
+    std::set<std::thread::id> working;
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+    const auto wait_for_all = [&](DirBatch& batch) {
+        if (batch.directory->depth() != 2) return;
+        std::unique_lock lock(mutex);
+        if (working.insert(std::this_thread::get_id()).second) arrived.notify_all();
+        arrived.wait_until(lock, deadline, [&] { return working.size() == threads; });
+    };
+    Engine engine({.mode = Mode::burst, .threads = threads}, {&walk_backends});
+    Walk walk(engine, {.read_ahead = ReadAhead::after_prepare, .prepare = wait_for_all});
+    for (int round = 0; round < 2; round++) {
+        working.clear();
+        walk.start(std::array{std::string_view(dir.path())});
+        while (walk.next() != nullptr) continue;
+        EXPECT_EQ(working.size(), threads);
     }
 }
 

@@ -1,7 +1,9 @@
 // Evaluates a batch on the thread that read it, as far as any thread may.
 //
-// An entry that is then done with is dropped, and what it printed goes with the next that stays. So
-// the thread that prints sees little more than directories.
+// An entry that is then done with is dropped, and what it printed goes with the next that stays. If
+// none of a directory's stays, the text goes with the visit that leaves the directory. So
+// the thread that prints sees little more than directories, and of those only the ones that could
+// not be merged into their parents.
 #pragma once
 
 #include "utils/findx/settings.h"
@@ -24,5 +26,7 @@ struct PreparedBatch : fs::Prepared {
 };
 
 void prepare(fs::DirBatch& batch, const Settings& settings, const fs::WalkOptions& walk);
+// Drops each subdirectory that leaves nothing to do but print, and keeps its text in its place.
+void merge_subdirectories(fs::DirBatch& batch, const Settings& settings);
 
 }  // namespace ac::findx

@@ -16,14 +16,18 @@
 namespace ac::findx {
 namespace {
 
+std::vector<Command*> commands_in(const Expression& steps) {
+    std::vector<Command*> commands;
+    for (const Step& step : steps) {
+        if (const auto* execute = std::get_if<Execute>(&step.primary))
+            commands.push_back(execute->command.get());
+    }
+    return commands;
+}
+
 class Search {
   public:
-    Search(const Settings& settings, Sinks& sinks) : settings_(settings), sinks_(sinks) {
-        for (const Step& step : steps_) {
-            if (const auto* execute = std::get_if<Execute>(&step.primary))
-                commands_.push_back(execute->command.get());
-        }
-    }
+    Search(const Settings& settings, Sinks& sinks) : settings_(settings), sinks_(sinks) {}
 
     void run() {
         while (!quit_) {
@@ -46,6 +50,10 @@ class Search {
         if (options.read_ahead != fs::ReadAhead::none) {
             options.prepare = [this](fs::DirBatch& batch) { prepare(batch, settings_, options_); };
         }
+        // Every directory that is entered ends a batch of -execdir.
+        if (options.prepare && std::ranges::none_of(commands_, &Command::collects_by_directory)) {
+            options.merge = [this](fs::DirBatch& batch) { merge_subdirectories(batch, settings_); };
+        }
         return options;
     }
 
@@ -63,8 +71,11 @@ class Search {
             mark = prepared->marks[visit.entry - visit.batch->entries.data()];
             text = prepared->text;
         }
-        if (visit.event != fs::Event::post)
+        if (visit.event != fs::Event::post) {
             print(text.substr(mark.start, mark.own_start - mark.start));
+        } else if (visit.prepared_contents) {
+            print(static_cast<const PreparedBatch&>(*visit.prepared_contents).text);
+        }
 
         Parent parent(*visit.batch, options_, settings_.ignores_vanished);
         File file(parent, *visit.entry, visit.path);
@@ -143,6 +154,7 @@ class Search {
     const Settings& settings_;
     Sinks& sinks_;
     const Expression& steps_ = settings_.expression;
+    const std::vector<Command*> commands_ = commands_in(steps_);
     Sink& out_ = sinks_.standard_output();
     StartPoints start_points_{settings_, sinks_};
     const fs::WalkOptions options_ = walk_options_for(settings_);
@@ -150,7 +162,6 @@ class Search {
     Engine engine_{settings_.run, {&fs::walk_backends}};
     fs::Walk walk_{engine_, with_hooks(options_)};
 
-    std::vector<Command*> commands_;
     LongFormat long_format_{settings_.now.tv_sec};
     unsigned depth_ = 0;
     bool quit_ = false;

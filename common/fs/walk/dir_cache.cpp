@@ -69,8 +69,7 @@ FdLease DirCache::pinned(DirRef directory) {
     FdLease lease;
     lease.fd_ = directory->parent_ ? directory->fd_ : base_fd_;
     if (!directory->parent_ || lease.fd_ < 0) return lease;
-    directory->pins_++;
-    by_last_use_.splice(by_last_use_.end(), by_last_use_, directory->place_);
+    add_pin(*directory);
     lease.directory_ = std::move(directory);
     return lease;
 }
@@ -184,7 +183,18 @@ void DirCache::insert(Directory& directory, int fd) {
     open_++;
     directory.fd_ = fd;
     directory.stays_open_ |= keep_open_;
-    directory.place_ = by_last_use_.insert(by_last_use_.end(), &directory);
+    std::list<Directory*>& list = list_of(directory);
+    directory.place_ = list.insert(list.end(), &directory);
+}
+
+std::list<Directory*>& DirCache::list_of(const Directory& directory) {
+    return directory.pins_ > 0 ? pinned_ : by_last_use_;
+}
+
+void DirCache::add_pin(Directory& directory) {
+    if (directory.pins_++ == 0 && directory.fd_ >= 0) {
+        pinned_.splice(pinned_.end(), by_last_use_, directory.place_);
+    }
 }
 
 void DirCache::adopt(Directory& directory, int fd) {
@@ -198,25 +208,24 @@ void DirCache::adopt(Directory& directory, int fd) {
     retire_if_unused(directory);
 }
 
-void DirCache::want(Directory& directory) {
-    const Lock lock(mutex_);
-    directory.wanted_++;
-}
+void DirCache::want(Directory& directory) { directory.wanted_++; }
 
-void DirCache::unwant(Directory& directory) {
+void DirCache::unwant(Directory& directory, size_t batches) {
+    if ((directory.wanted_ -= static_cast<uint32_t>(batches)) > 0) return;
     const Lock lock(mutex_);
-    directory.wanted_--;
     retire_if_unused(directory);
 }
 
 void DirCache::pin(Directory& directory) {
     const Lock lock(mutex_);
-    directory.pins_++;
+    add_pin(directory);
 }
 
 void DirCache::unpin(Directory& directory) {
     const Lock lock(mutex_);
-    directory.pins_--;
+    if (--directory.pins_ == 0 && directory.fd_ >= 0) {
+        by_last_use_.splice(by_last_use_.end(), pinned_, directory.place_);
+    }
     retire_if_unused(directory);
 }
 
@@ -233,7 +242,7 @@ void DirCache::retire_if_unused(Directory& directory) {
 }
 
 void DirCache::retire(Directory& directory) {
-    by_last_use_.erase(directory.place_);
+    list_of(directory).erase(directory.place_);
     const int fd = std::exchange(directory.fd_, -1);
     if (reopens_) {
         last_closed_ = {std::make_shared<const UniqueFd>(fd), directory.depth_};
@@ -256,11 +265,9 @@ void DirCache::make_room(unsigned wanted) {
 }
 
 bool DirCache::evict_one() {
-    const auto unpinned = [](const Directory* one) { return one->pins_ == 0; };
-    const auto oldest = std::ranges::find_if(by_last_use_, unpinned);
-    if (oldest == by_last_use_.end()) return false;
-    Directory& directory = **oldest;
-    by_last_use_.erase(oldest);
+    if (by_last_use_.empty()) return false;
+    Directory& directory = *by_last_use_.front();
+    by_last_use_.pop_front();
     directory.id_ = id_of(directory.fd_);
     directory.was_evicted_ = reopens_ = true;
     close(std::exchange(directory.fd_, -1));

@@ -41,8 +41,8 @@ class DirCache {
 
     // Takes over a descriptor that a run left open. Say first who wants it.
     void adopt(Directory& directory, int fd);
-    void want(Directory& directory);
-    void unwant(Directory& directory);
+    static void want(Directory& directory);
+    void unwant(Directory& directory, size_t batches);
     // A pinned directory is never evicted.
     void pin(Directory& directory);
     void unpin(Directory& directory);
@@ -62,6 +62,8 @@ class DirCache {
     UniqueFd reopen(const Directory& directory);
     UniqueFd descend_to(const Directory& directory, size_t max_steps);
     void insert(Directory& directory, int fd);
+    std::list<Directory*>& list_of(const Directory& directory);
+    void add_pin(Directory& directory);
     void retire_if_unused(Directory& directory);
     void retire(Directory& directory);
     void make_room(unsigned wanted);
@@ -75,7 +77,9 @@ class DirCache {
 
     std::mutex mutex_;
     size_t open_ = 0;  // counting what runs may open
+    // Each open directory is in one of these.
     std::list<Directory*> by_last_use_;
+    std::list<Directory*> pinned_;
     std::vector<int> to_close_;
     bool reopens_ = false;  // so that the last closed is worth keeping
     Below last_closed_;

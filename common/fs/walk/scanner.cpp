@@ -8,6 +8,7 @@
 #include <atomic>
 #include <climits>
 #include <cstring>
+#include <ranges>
 
 #include "bpf/walk_directory.h"
 #include "common/fs/walk/records.h"
@@ -215,6 +216,16 @@ Scanner::Outcome Scanner::run(const Request& request) {
         collect(*batch, records[index]);
     }
     for (const auto& [batch, record] : unread_) read_on(*batch, record);
+    if (!options_.merge) return outcome;
+    for (DirBatch* batch : batches_ | std::views::reverse) {
+        if (batch == nullptr) continue;
+        merge(*batch);
+        if (!batch->entries.empty()) continue;
+        // Or the thread that visits would have to free them.
+        batch->entries.shrink_to_fit();
+        batch->children_.shrink_to_fit();
+        std::string().swap(batch->names_);
+    }
     return outcome;
 }
 
@@ -288,6 +299,20 @@ void Scanner::finish(DirBatch& batch) {
         entry.directory = static_cast<uint16_t>(batch.children_.size());
         batch.children_.push_back(std::move(child));
     }
+}
+
+// Has the tool merge subdirectories into a batch, and frees those that it has taken.
+void Scanner::merge(DirBatch& batch) const {
+    const auto is_done = [](const BatchPtr& one) { return one->state_ == DirBatch::State::done; };
+    if (std::ranges::none_of(batch.children_, is_done)) return;
+    options_.merge(batch);
+    uint16_t left = 0;
+    for (Entry& entry : batch.entries) {
+        if ((entry.flags & WALK_SUBDIRECTORY) == 0) continue;
+        batch.children_[left].swap(batch.children_[entry.directory]);
+        entry.directory = left++;
+    }
+    batch.children_.resize(left);
 }
 
 void Scanner::take_records(const walk_directory& record, NameList& names) const {

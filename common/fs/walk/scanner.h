@@ -47,6 +47,7 @@ class Scanner {
     void collect(DirBatch& batch, const walk_directory& record);
     void take_entries(DirBatch& batch, const walk_directory& record);
     void finish(DirBatch& batch);
+    void merge(DirBatch& batch) const;
     void read_on(DirBatch& batch, const walk_directory& record);
     void take_records(const walk_directory& record, NameList& names) const;
     void fail(DirBatch& batch, int error);

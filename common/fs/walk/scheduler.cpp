@@ -41,7 +41,7 @@ void Scheduler::cancel() {
         cancelled_ = true;
         for (Scanner* scanner : busy_) scanner->set_budget(0);
     }
-    changed_.notify_all();
+    helper_wakes_.notify_all();
     pool_.join();
 }
 
@@ -49,8 +49,10 @@ BatchPtr Scheduler::start(std::span<const std::string_view> paths) {
     const auto names = std::make_shared<NameList>();
     for (const std::string_view path : paths) names->add(0, 0, path);
     BatchPtr first = Scanner::batches_for(top_, names, 0, paths.size(), nullptr);
+    Admission admission;
+    admit_new(first, nullptr, admission);
     const Lock lock(mutex_);
-    admit(first, queue_.end(), nullptr);
+    enqueue(admission, queue_.end());
     return first;
 }
 
@@ -60,17 +62,25 @@ void Scheduler::wait(const BatchPtr& batch) {
         batch->state_ = DirBatch::State::queued;
         batch->place_ = queue_.insert(queue_.begin(), batch);
     }
+    bool may_leave_work = false;  // that it has found, or that it was woken for
     while (batch->state_ != DirBatch::State::done) {
         if (failure_) std::rethrow_exception(failure_);
         const auto position =
             batch->state_ == DirBatch::State::queued ? batch->place_ : next_work();
         if (position == queue_.end()) {
-            wait_for_work(lock);
+            awaited_ = batch.get();
+            wait_for_work(lock, consumer_wakes_);
+            awaited_ = nullptr;
         } else {
             work(lock, scanner_, position);
         }
+        may_leave_work = true;
     }
     release(*batch);
+    if (may_leave_work && idle_helpers_ > 0 && next_work() != queue_.end()) {
+        lock.unlock();
+        helper_wakes_.notify_one();
+    }
 }
 
 void Scheduler::discard(BatchPtr batch) {
@@ -86,7 +96,9 @@ void Scheduler::help(Job& job) {
         while (!cancelled_) {
             const auto position = next_work();
             if (position == queue_.end()) {
-                wait_for_work(lock);
+                idle_helpers_++;
+                wait_for_work(lock, helper_wakes_);
+                idle_helpers_--;
             } else {
                 work(lock, scanner, position);
             }
@@ -95,16 +107,24 @@ void Scheduler::help(Job& job) {
         if (!lock) lock.lock();
         std::erase(busy_, &scanner);
         failure_ = std::current_exception();
-        changed_.notify_all();
+        consumer_wakes_.notify_one();
     }
 }
 
 // If the queue is empty, the work that is left lies inside the runs: make them give it up.
-void Scheduler::wait_for_work(Lock& lock) {
-    if (ahead_bytes_ < max_ahead_bytes) {
-        for (Scanner* scanner : busy_) scanner->set_budget(short_budget);
-    }
-    changed_.wait(lock);
+void Scheduler::shorten_runs() {
+    if (ahead_bytes_ >= max_ahead_bytes) return;
+    for (Scanner* scanner : busy_) scanner->set_budget(short_budget);
+}
+
+void Scheduler::wait_for_work(Lock& lock, std::condition_variable& wakes) {
+    shorten_runs();
+    wakes.wait(lock);
+}
+
+std::condition_variable* Scheduler::find_sleeper() {
+    if (idle_helpers_ > 0) return &helper_wakes_;
+    return awaited_ != nullptr ? &consumer_wakes_ : nullptr;
 }
 
 Scheduler::Position Scheduler::next_work() {
@@ -132,23 +152,19 @@ void Scheduler::work(Lock& lock, Scanner& scanner, Position first) {
     Scanner::Request request = {.roots = claim(first), .descriptors = cache_.allowance()};
     scanner.set_budget(seen_ < short_budget ? short_budget : full_budget);
     busy_.push_back(&scanner);
-    const DirRef base = request.roots.front()->base();
-    // The scanner may put batches before this one, which is in the queue already.
-    const BatchPtr following = request.roots.front()->next_;
-    const bool grow =
-        threads_ < wanted_threads_ && seen_ >= short_budget && next_work() != queue_.end();
+    const bool has_more = next_work() != queue_.end();
+    std::condition_variable* const sleeper = find_sleeper();
+    if (sleeper != nullptr && !has_more) shorten_runs();
+    const bool grow = has_more && threads_ < wanted_threads_ && seen_ >= short_budget;
     if (grow) threads_++;
     const bool are_waiting = has_waited_;
     const bool watch = seen_ >= short_budget && wanted_threads_ < cache_.threads();
 
     lock.unlock();
+    if (sleeper != nullptr && has_more) sleeper->notify_one();
     const auto waits = watch ? std::optional(StorageWaits()) : std::nullopt;
     if (grow) pool_.grow(are_waiting);
-    const FdLease lease = cache_.begin_run(base, request.closes);
-    request.fd = lease.fd();
-    request.error = lease.error();
-    Scanner::Outcome outcome = scanner.run(request);
-    seen_ += outcome.seen;
+    std::vector<Admission> done = run(scanner, request);
     const bool waited = waits && waits->are_many();
     lock.lock();
     std::erase(busy_, &scanner);
@@ -157,35 +173,62 @@ void Scheduler::work(Lock& lock, Scanner& scanner, Position first) {
         wanted_threads_ = cache_.threads();
     }
 
-    std::vector<BatchPtr> abandoned;
     for (size_t index = 0; index < request.roots.size(); index++) {
-        const BatchPtr& root = request.roots[index];
-        if (root->state_ == DirBatch::State::abandoned) abandoned.push_back(root);
-        root->state_ = index < outcome.roots_done ? DirBatch::State::done : DirBatch::State::queued;
-        if (index >= outcome.roots_done) continue;
-        admit(root, root->place_, following.get());
-        queue_.erase(root->place_);
-        cache_.unwant(*base);
-        if (root->task_ == DirBatch::Task::read) cache_.unpin(*base);
+        BatchPtr& root = request.roots[index];
+        const bool is_abandoned = root->state_ == DirBatch::State::abandoned;
+        root->state_ = index < done.size() ? DirBatch::State::done : DirBatch::State::queued;
+        if (index < done.size()) {
+            enqueue(done[index], root->place_);
+            queue_.erase(root->place_);
+        }
+        if (root.get() == awaited_) consumer_wakes_.notify_one();
+        if (is_abandoned) drop(std::move(root));
     }
-    for (auto& [directory, fd] : outcome.kept) cache_.adopt(*directory, fd.release());
-    cache_.end_run(request.closes.size());
-    for (BatchPtr& root : abandoned) drop(std::move(root));
-    changed_.notify_all();
 }
 
-// Takes on a batch and all the new ones that hang from it, up to STOP, in depth-first order.
-void Scheduler::admit(const BatchPtr& root, Position position, const DirBatch* stop) {
-    std::vector<const BatchPtr*> stack = {&root};
+// Needs no lock. Gives what each root that is done has added.
+std::vector<Scheduler::Admission> Scheduler::run(Scanner& scanner, Scanner::Request& request) {
+    const DirBatch& first = *request.roots.front();
+    const DirRef base = first.base();
+    // The scanner may put batches before this one, which is in the queue already.
+    const BatchPtr following = first.next_;
+    const FdLease lease = cache_.begin_run(base, request.closes);
+    request.fd = lease.fd();
+    request.error = lease.error();
+    Scanner::Outcome outcome = scanner.run(request);
+    seen_ += outcome.seen;
+
+    std::vector<Admission> done(outcome.roots_done);
+    for (size_t index = 0; index < done.size(); index++) {
+        admit(*request.roots[index], following.get(), done[index]);
+    }
+    for (auto& [directory, fd] : outcome.kept) cache_.adopt(*directory, fd.release());
+    if (first.task_ == DirBatch::Task::read) cache_.unpin(*base);
+    cache_.unwant(*base, done.size());
+    cache_.end_run(request.closes.size());
+    return done;
+}
+
+// Takes on a batch that has been run, and all the new ones that hang from it, up to STOP.
+void Scheduler::admit(DirBatch& root, const DirBatch* stop, Admission& admission) {
+    admission.bytes -= root.charged_;
+    admission.bytes += root.charged_ = root.bytes();
+    for (const BatchPtr& child : root.children_) admit_new(child, stop, admission);
+    admit_new(root.next_, stop, admission);
+}
+
+// In depth-first order.
+void Scheduler::admit_new(const BatchPtr& first, const DirBatch* stop, Admission& admission) {
+    thread_local std::vector<const BatchPtr*> stack;
+    stack.assign(1, &first);
     while (!stack.empty()) {
         const BatchPtr& batch = *stack.back();
         stack.pop_back();
         if (!batch || batch.get() == stop) continue;
-        ahead_bytes_ -= batch->charged_;
-        ahead_bytes_ += batch->charged_ = batch->bytes();
-        if (batch->state_ != DirBatch::State::done) cache_.want(*batch->base());
+        admission.bytes += batch->charged_ = batch->bytes();
+        if (batch->state_ != DirBatch::State::done) DirCache::want(*batch->base());
         if (batch->state_ == DirBatch::State::queued) {
-            batch->place_ = queue_.insert(position, batch);
+            batch->place_ = admission.queued.insert(admission.queued.end(), batch);
             if (batch->task_ == DirBatch::Task::read) cache_.pin(*batch->base());
         }
         stack.push_back(&batch->next_);
@@ -194,10 +237,15 @@ void Scheduler::admit(const BatchPtr& root, Position position, const DirBatch* s
     }
 }
 
+void Scheduler::enqueue(Admission& admission, Position position) {
+    ahead_bytes_ += admission.bytes;
+    queue_.splice(position, admission.queued);
+}
+
 void Scheduler::release(DirBatch& batch) {
     const bool was_full = ahead_bytes_ >= max_ahead_bytes;
     ahead_bytes_ -= std::exchange(batch.charged_, 0);
-    if (was_full && ahead_bytes_ < max_ahead_bytes) changed_.notify_all();
+    if (was_full && ahead_bytes_ < max_ahead_bytes) helper_wakes_.notify_one();
 }
 
 void Scheduler::drop(BatchPtr batch) {
@@ -216,7 +264,7 @@ void Scheduler::drop(BatchPtr batch) {
             queue_.erase(one->place_);
             if (one->task_ == DirBatch::Task::read) cache_.unpin(*one->base());
         }
-        if (one->state_ != DirBatch::State::done) cache_.unwant(*one->base());
+        if (one->state_ != DirBatch::State::done) cache_.unwant(*one->base(), 1);
         stack.push_back(std::move(one->next_));
         std::ranges::move(one->children_, std::back_inserter(stack));
     }

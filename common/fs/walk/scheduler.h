@@ -7,6 +7,9 @@
 // yet to enter. A run lasts a few milliseconds, so one lock is enough, and the threads stay close
 // to the consumer, which keeps the results that wait for it few. Past a limit on those, they rest.
 // While the consumer waits it works like the others.
+//
+// The lock is held only to take work and to splice new work in. A thread that leaves work in the
+// queue wakes one other, which does the same, so that sleepers do not all wake for one directory.
 #pragma once
 
 #include <condition_variable>
@@ -44,13 +47,25 @@ class Scheduler {
     using Lock = std::unique_lock<std::mutex>;
     using Position = std::list<BatchPtr>::iterator;
 
+    // New batches, while no other thread can reach them.
+    struct Admission {
+        std::list<BatchPtr> queued;
+        size_t bytes = 0;  // to add to ahead_bytes_; it wraps round if a batch has shrunk
+    };
+
     void help(Job& job);
-    void wait_for_work(Lock& lock);
+    void shorten_runs();
+    void wait_for_work(Lock& lock, std::condition_variable& wakes);
+    // What wakes a thread that has nothing to do, or null.
+    std::condition_variable* find_sleeper();
     // Where the earliest work that may be read ahead is, or the end of the queue.
     Position next_work();
     void work(Lock& lock, Scanner& scanner, Position first);
     std::vector<BatchPtr> claim(Position first);
-    void admit(const BatchPtr& root, Position position, const DirBatch* stop);
+    std::vector<Admission> run(Scanner& scanner, Scanner::Request& request);
+    void admit(DirBatch& root, const DirBatch* stop, Admission& admission);
+    void admit_new(const BatchPtr& first, const DirBatch* stop, Admission& admission);
+    void enqueue(Admission& admission, Position position);
     void release(DirBatch& batch);
     void drop(BatchPtr batch);
 
@@ -63,8 +78,11 @@ class Scheduler {
     std::atomic<uint64_t> seen_ = 0;
 
     std::mutex mutex_;
-    std::condition_variable changed_;
-    std::list<BatchPtr> queue_;  // running batches stay in it, to mark their place
+    std::condition_variable helper_wakes_;
+    std::condition_variable consumer_wakes_;
+    unsigned idle_helpers_ = 0;
+    const DirBatch* awaited_ = nullptr;  // while the consumer sleeps
+    std::list<BatchPtr> queue_;          // running batches stay in it, to mark their place
     std::vector<Scanner*> busy_;
     size_t ahead_bytes_ = 0;
     bool cancelled_ = false;
