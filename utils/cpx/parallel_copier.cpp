@@ -141,6 +141,8 @@ void ParallelCopier::finish(const OpenDirectory& dir) {
 void ParallelCopier::submit() {
     queue_.push(std::exchange(batch_, {}));
     batch_number_++;
+    batch_.steps.reserve(COPY_MAX_ITEMS);
+    batch_.items.reserve(COPY_MAX_ITEMS);
     if (queue_.size() > 1) pool_.grow();
     queue_.wake_helper();
     const size_t max_batches = threads_ == 1 ? 0 : threads_ * batches_per_thread;

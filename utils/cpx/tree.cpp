@@ -100,7 +100,7 @@ bool TreeCopier::enter(Copy copy, const fs::Visit& visit) {
     auto dir =
         copier_.enter(std::move(copy), levels_.empty() ? nullptr : levels_.back().dir, is_cycle);
     if (!dir) return false;
-    levels_.push_back({std::move(dir)});
+    levels_.emplace_back(std::move(dir));
 
     // In a deep tree, the farthest ancestor gives up its descriptors.
     if (levels_.size() <= max_open_ + 1) return true;

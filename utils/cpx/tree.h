@@ -2,6 +2,9 @@
 // can.
 #pragma once
 
+#include <deque>
+#include <memory_resource>
+
 #include "common/fs/walk.h"
 #include "utils/cpx/parallel_copier.h"
 
@@ -16,11 +19,15 @@ class TreeCopier {
 
   private:
     struct Level {
+        explicit Level(std::shared_ptr<OpenDirectory> entered) : dir(std::move(entered)) {}
+
         std::shared_ptr<OpenDirectory> dir;
         // Through a symbolic link, the source may be a part of the copy, so it must be up to date.
         bool is_behind_link = false;
         // Hashes of the names so far, in lower case. A file system may take two for the same.
-        std::unordered_set<size_t> names;
+        // They are freed together, which takes less of the main thread's time.
+        std::pmr::monotonic_buffer_resource memory;
+        std::pmr::unordered_set<size_t> names{&memory};
     };
 
     bool visit_entry(const fs::Visit& visit);
@@ -35,7 +42,7 @@ class TreeCopier {
     fs::Walk walk_;
     const DescriptorBudget::Share share_;
     const unsigned max_open_;  // directories: so many ancestors, and as many in the bulk
-    std::vector<Level> levels_;
+    std::deque<Level> levels_;
     ParallelCopier parallel_;
 };
 
