@@ -20,6 +20,13 @@ if(ANYCALL_TARX)
   anycall_benchmark(bare_unpack tarx_archive)
 endif()
 
+add_library(serial_share MODULE EXCLUDE_FROM_ALL programs/serial_share.cpp)
+target_link_libraries(serial_share PRIVATE ${CMAKE_DL_LIBS})
+# Loading libstdc++ would count as serial time.
+target_compile_options(serial_share PRIVATE -fno-exceptions)
+target_link_options(serial_share PRIVATE LINKER:--as-needed)
+add_dependencies(benchmarks serial_share)
+
 if(ANYCALL_TESTS AND ANYCALL_TARX AND NOT ANYCALL_SANITIZE)
   add_dependencies(tests benchmarks)
   add_test(NAME bench.run COMMAND ${PROJECT_SOURCE_DIR}/tests/bench_test.sh ${PROJECT_BINARY_DIR})

@@ -23,7 +23,8 @@ for tool in magicgrep du-ac lsx tarx findx rmx cpx; do
   grep -q "^| $tool | [0-9]" out/results.md || fail "no row for $tool"
 done
 holds 'any(.records[].rows[]?; .name? == "du-ac --browse")'
-for chart in headline getpid vector readdirplus shebang; do
+holds '[.records[] | select(.suite == "threads" and .unit == "%" and .value > 0)] | length >= 8'
+for chart in headline getpid vector readdirplus shebang threads; do
   grep -q '</svg>' "out/$chart-native.svg" || fail "no chart of $chart"
 done
 

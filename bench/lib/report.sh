@@ -6,7 +6,7 @@ plot() {
   {
     echo "set encoding utf8; set terminal svg size $2 noenhanced font 'sans-serif,13' background 'white'"
     echo "set border 3; set tics nomirror out; set grid lc '#dddddd' lt 1"
-    echo "set for [i=1:5] linetype i lw 2 ps 0.6 pt 7 lc rgb word('#0072b2 #e69f00 #009e73 #cc79a7 #555555', i)"
+    echo "set for [i=1:8] linetype i lw 2 ps 0.6 pt 7 lc rgb word('#0072b2 #e69f00 #009e73 #cc79a7 #555555 #d55e00 #56b4e9 #000000', i)"
     cat
   } | gnuplot >"$1"
 }
@@ -29,7 +29,8 @@ headline_chart() {
 series_chart() {
   jq -r '"$points << END", (.columns | map(tojson) | join(" ")), (.rows[] | map(tostring) | join(" ")), "END",
     "set title \"\(.title) (\(.setting))\"; set xlabel \"\(.columns[0])\"; set ylabel \"\(.unit)\"",
-    (if .chart == "shebang" then "set logscale x; set yrange [0:]" else "set logscale xy" end),
+    (if .chart == "shebang" then "set logscale x; set yrange [0:]"
+     elif .chart == "threads" then "set logscale x 2; set yrange [0:]" else "set logscale xy" end),
     "set key below samplen 2",
     "plot for [i=2:\(.columns | length)] $points using 1:i with linespoints title columnheader(i)"' |
     plot "$1" 560,360
