@@ -99,12 +99,19 @@ AC_INLINE long ac_statx(struct ac_run* run, int dirfd, const char* path, int fla
                    ac_held_address(run, status));
 }
 
-AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
-    // The empty path must lie in the window too, and is read before the reply is written.
-    char* empty = (char*)ac_checked(run, status, sizeof *status);
-    if (!empty) return -EFAULT;
+// An empty path must lie in the window too, and a trace reads it after the call. So it is put in
+// the padding after stx_mode, which the reply leaves zero. Null if STATUS is not in the window.
+AC_INLINE const char* ac_empty_path_in(struct ac_run* run, struct statx* status) {
+    char* bytes = (char*)ac_checked(run, status, sizeof *status);
+    if (!bytes) return 0;
+    char* empty = bytes + __builtin_offsetof(struct statx, stx_mode) + sizeof status->stx_mode;
     *empty = 0;
-    return ac_statx(run, fd, empty, AT_EMPTY_PATH, mask, status);
+    return empty;
+}
+
+AC_INLINE long ac_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
+    const char* empty = ac_empty_path_in(run, status);
+    return empty ? ac_statx(run, fd, empty, AT_EMPTY_PATH, mask, status) : -EFAULT;
 }
 
 // Only ac_statx has times whose fields are named alike in both builds.
@@ -138,10 +145,8 @@ AC_INLINE long ac_fused_statx(struct ac_run* run, int dirfd, const char* path, i
 
 // The same for an open file. MASK has no other fields than those.
 AC_INLINE long ac_fused_fstatx(struct ac_run* run, int fd, __u32 mask, struct statx* status) {
-    char* empty = (char*)ac_checked(run, status, sizeof *status);
-    if (!empty) return -EFAULT;
-    *empty = 0;
-    return ac_fused_statx(run, fd, empty, AT_EMPTY_PATH, mask, status);
+    const char* empty = ac_empty_path_in(run, status);
+    return empty ? ac_fused_statx(run, fd, empty, AT_EMPTY_PATH, mask, status) : -EFAULT;
 }
 
 // With a SIZE of 0, listxattrat and getxattrat only measure, and BUFFER may be null.

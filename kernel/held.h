@@ -15,6 +15,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/fsnotify.h>
+#include <linux/magic.h>
 #include <linux/namei.h>
 #include <linux/security.h>
 
@@ -23,11 +24,15 @@
 #define HOLDING_FLAGS (O_RDONLY | O_CLOEXEC | O_LARGEFILE | O_NOATIME | \
 		       O_NOCTTY | O_NOFOLLOW | O_NONBLOCK)
 
-/* kernel_read() warns of a file with a read method, and never says ESPIPE. */
+/*
+ * kernel_read() warns of a file with a read method, and never says ESPIPE. On
+ * Linux 6.1, virtiofs would want one atomic allocation for all that it reads.
+ */
 static inline bool can_hold(struct file *file)
 {
 	return S_ISREG(file_inode(file)->i_mode) && (file->f_mode & FMODE_PREAD) &&
-	       file->f_op->read_iter && !file->f_op->read;
+	       file->f_op->read_iter && !file->f_op->read &&
+	       d_real_inode(file->f_path.dentry)->i_sb->s_magic != FUSE_SUPER_MAGIC;
 }
 
 /* fput() alone would wait for the end of the run. */

@@ -13,7 +13,7 @@ run() {
   grep -q '^\[  PASSED  \] [1-9]' "$TMPDIR/said" || fail "$1 has no test that matches $2"
 }
 
-run du_test '*/Behaviour.*:*/Comparison.Random*'
+ANYCALL_TEST_ROUNDS=3 run du_test '*/Behaviour.*:*/Comparison.Random*'
 run du_browse_test '*/Delete.Takes*:*/Delete.Keeps*'
 ANYCALL_TEST_ROUNDS=1 run findx_test '*/FindComparison.RandomTrees*'
 run lsx_test '*/LsxBehaviour.*:*/LsxComparison.RandomTreesInC*'

@@ -66,7 +66,11 @@ TEST_F(Calls, AReaderOpensOnlyToRead) {
     const int harmless = fcntl(directory.get(), F_GETFL) | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY;
     window = {directory.get(), harmless, "file"};
     ASSERT_TRUE(ac_job_run(job.get()));
-    for (const int fd : window.opened) EXPECT_EQ(read_all(UniqueFd(fd).get()), "content");
+    for (const int fd : window.opened) {
+        // The fused open needs no descriptor in the kernel.
+        if (fd == ANYCALL_HELD_FD && mode == AC_KERNEL) continue;
+        EXPECT_EQ(read_all(UniqueFd(fd).get()), "content");
+    }
 }
 
 TEST_F(Calls, BytesPassFromTheHeapThroughAConnectionToAFile) {
@@ -206,18 +210,19 @@ TEST_F(SingleCall, ASignalMaskAndANegativeOwnerAreRefused) {
 }
 
 TEST_F(SingleCall, CopiesWorkUnderSeccomp) {
-    const auto copy_inside = [&] {
+    // UBSan needs a pipe to check a use of `this`.
+    const auto copy_inside = [](single_call_window& own) {
         for (const int number : {SYS_process_vm_readv, SYS_process_vm_writev, SYS_pipe2}) {
             deny_system_call(number, EPERM);
         }
         __u64 calls = 0;
-        request_call(window, ANYCALL_NR_copy_from_caller, window.bytes, &"text", 5);
-        single_call_program.run(&window, &calls);
-        request_call(window, ANYCALL_NR_copy_to_caller, &"text", window.bytes, 5);
-        single_call_program.run(&window, &calls);
-        _exit(strcmp(window.bytes, "text") == 0 && window.result == -EFAULT ? 0 : 1);
+        request_call(own, ANYCALL_NR_copy_from_caller, own.bytes, &"text", 5);
+        single_call_program.run(&own, &calls);
+        request_call(own, ANYCALL_NR_copy_to_caller, &"text", own.bytes, 5);
+        single_call_program.run(&own, &calls);
+        _exit(strcmp(own.bytes, "text") == 0 && own.result == -EFAULT ? 0 : 1);
     };
-    EXPECT_EXIT(copy_inside(), testing::ExitedWithCode(0), "");
+    EXPECT_EXIT(copy_inside(window), testing::ExitedWithCode(0), "");
 }
 
 class Attributes : public LibraryTest {

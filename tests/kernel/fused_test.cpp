@@ -288,6 +288,11 @@ TEST_P(EitherOpen, AnOpenFileHasAStatusAndAPosition) {
     });
 }
 
+// The VM has the host's files through virtiofs.
+TEST_P(EitherOpen, AFileOnFuseGetsADescriptor) {
+    inside([&] { EXPECT_EQ(both_ways(tool("magicgrep")), Seen{}); });
+}
+
 TEST_P(EitherOpen, PermissionsAndAUserNamespace) {
     dir.file("secret", "", 0600);
     dir.directory("below", 0744);

@@ -102,6 +102,12 @@ TEST_F(Monitor, TraceShowsAWalk) {
                       HasSubstr(R"("link", "target", 4095))")));
 }
 
+TEST_F(Monitor, TheStatusOfAnOpenFileHasAnEmptyPath) {
+    dir.file("tree/file", "content");
+    EXPECT_THAT(trace({tool("tarx"), "--mode=anycall", "-cf", "archive", "tree"}).err,
+                testing::ContainsRegex(R"(statx\([0-9]+, "", )"));
+}
+
 TEST_F(Monitor, TraceShowsCopiesAndWaits) {
     const std::string lines =
         trace({"env", "ANYCALL_TEST_MODES=anycall", ANYCALL_BUILD_DIR "/tests/programs_test",

@@ -22,16 +22,6 @@
 namespace ac::test {
 namespace {
 
-// The sanitizers need /proc. Their builds are clang's.
-#ifndef __has_feature
-#define __has_feature(feature) 0  // NOLINT(bugprone-reserved-identifier)
-#endif
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-constexpr bool is_sanitized = true;
-#else
-constexpr bool is_sanitized = false;
-#endif
-
 // Tells whether any of some files has been opened, under whatever name.
 class OpenWatch {
   public:
@@ -67,7 +57,8 @@ class SpecialFiles : public MagicgrepTest {
                 if (error != EINVAL) deny_system_call(SYS_statx, error);
             };
         }
-        if (also_without_proc && !is_sanitized && geteuid() == 0) {
+        // The sanitizers need /proc.
+        if (also_without_proc && !tools_are_sanitized() && geteuid() == 0) {
             all["no /proc"] = [] {
                 hide_proc();
                 deny_system_call(SYS_openat2, ENOSYS);

@@ -6,7 +6,8 @@ add_library(test_support STATIC EXCLUDE_FROM_ALL
   command.cpp disk_image.cpp every_mode.cpp random_tree.cpp reference.cpp sandbox.cpp
   tar_builder.cpp temp_dir.cpp terminal.cpp)
 anycall_test_code(test_support)
-target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_compile_definitions(test_support PUBLIC ANYCALL_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                           PRIVATE ANYCALL_SANITIZERS="${ANYCALL_SANITIZE}")
 target_link_libraries(test_support PUBLIC GTest::gmock GTest::gtest_main Threads::Threads fmt_library)
 
 # Apart, so that only the tests that mount need libfuse.

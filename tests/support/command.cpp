@@ -126,9 +126,13 @@ std::string read_file(const std::string& path) {
 std::string tool(const std::string& name) {
     // The module's tests load programs of their own, which the real command refuses on this kernel.
     static const bool is_flawed = access("/run/anycall.verifier", F_OK) == 0;
-    return (name == "anycall" && is_flawed ? ANYCALL_BUILD_DIR "/unguarded/"
-                                           : ANYCALL_BUILD_DIR "/bin/") +
-           name;
+    if (name == "anycall" && is_flawed) return ANYCALL_BUILD_DIR "/unguarded/anycall";
+    const char* sanitized = getenv("ANYCALL_TEST_SANITIZED");
+    return std::string(sanitized != nullptr ? sanitized : ANYCALL_BUILD_DIR) + "/bin/" + name;
+}
+
+bool tools_are_sanitized() {
+    return sizeof ANYCALL_SANITIZERS > 1 || getenv("ANYCALL_TEST_SANITIZED") != nullptr;
 }
 
 Strings operator+(Strings head, const Strings& tail) {

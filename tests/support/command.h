@@ -49,8 +49,9 @@ void drop_privileges();
 std::string read_all(int fd);
 std::string read_file(const std::string& path);
 
-// The path of one of our commands in the build.
+// The path of one of our commands in the build, or in the one that ANYCALL_TEST_SANITIZED names.
 std::string tool(const std::string& name);
+bool tools_are_sanitized();
 
 Strings operator+(Strings head, const Strings& tail);
 

@@ -211,7 +211,7 @@ void DirCache::adopt(Directory& directory, int fd) {
 void DirCache::want(Directory& directory) { directory.wanted_++; }
 
 void DirCache::unwant(Directory& directory, size_t batches) {
-    if ((directory.wanted_ -= static_cast<uint32_t>(batches)) > 0) return;
+    if (directory.wanted_.fetch_sub(static_cast<uint32_t>(batches)) > batches) return;
     const Lock lock(mutex_);
     retire_if_unused(directory);
 }
