@@ -180,8 +180,10 @@ static __always_inline long perform(struct anycall_run *run, enum anycall_call c
 	if (ANYCALL_HAS_REFUSED_ARGUMENT(call, args[1], args[3], args[4]))
 		return -EINVAL;
 	result = try_fused(run, call, args, form);
-	if (result == ANYCALL_UNFUSED)
+	if (result == ANYCALL_UNFUSED) {
+		anycall_drop_trail(&run->trail);
 		result = dispatch(&run->regs, call, args);
+	}
 	/* An open that fails puts a file too. */
 	if (call == ANYCALL_NR_close || call == ANYCALL_NR_openat ||
 	    call == ANYCALL_NR_openat2)

@@ -137,12 +137,13 @@ static __always_inline long open_cached(struct anycall_run *run, int dirfd, int 
 {
 	struct file *file;
 	struct path path;
-	long err = find_cached_file(dirfd, run->name, &path);
+	long err = find_cached_file(&run->trail, dirfd, run->name, &path.dentry);
 
 	if (err)
 		return err;
+	path.mnt = run->trail.mount;
 	file = open_if_regular(&path, flags, false);
-	path_put(&path);
+	dput(path.dentry);
 	if (!IS_ERR(file))
 		return keep_open(run, file, flags, may_hold);
 	/* A path walk knows how to try again. */

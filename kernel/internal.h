@@ -133,6 +133,15 @@ struct anycall_watchdog {
 	bool cut_off;		/* it was denied a call for that reason */
 };
 
+#define ANYCALL_TRAIL_LENGTH 16
+
+/* See lookup.h. Unless it is empty, it holds the mount and each directory. */
+struct anycall_trail {
+	struct vfsmount *mount;
+	u32 length;
+	struct dentry *directories[ANYCALL_TRAIL_LENGTH];	/* from where a path starts */
+};
+
 struct anycall_run {
 	struct hlist_node node;
 	struct task_struct *task;
@@ -145,6 +154,7 @@ struct anycall_run {
 	struct anycall_mapping mappings[ANYCALL_MAX_MAPPINGS];
 	struct pt_regs regs;	/* all zero but a call's arguments */
 	struct file *held;
+	struct anycall_trail trail;
 	char *name;		/* room for NAME_MAX bytes and a NUL */
 };
 

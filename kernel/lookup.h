@@ -4,6 +4,10 @@
  * name to, which is a third of the cost of a path walk. Each directory on the way
  * gets the search permission's check and its LSM hook, as in may_lookup().
  *
+ * A run keeps the directories of its last path, as a trail. The next path nearly
+ * always shares them, and then only checks that each is still in its place. That
+ * writes to no dentry that the threads share, which a new reference would.
+ *
  * Whatever makes a walk do more is left to the kernel's own: a name that is not
  * cached or does not exist, "..", a symbolic link on the way, a mount point, an
  * automount, and a file system that hashes, compares or revalidates its names.
@@ -18,6 +22,7 @@
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/fs_struct.h>
+#include <linux/mount.h>
 #include <linux/stringhash.h>
 
 #define OWN_NAMES (DCACHE_OP_HASH | DCACHE_OP_COMPARE)
@@ -61,62 +66,138 @@ static __always_inline struct dentry *cached_child(struct dentry *directory,
 	return NULL;
 }
 
-/* Moves PATH down to NAME. PATH holds its references whatever the result. */
-static __always_inline long descend(struct path *path, const char *name)
+static __always_inline void shorten_trail(struct anycall_trail *trail, u32 length)
 {
-	for (;;) {
-		long err = may_search(path->mnt, path->dentry);
-		const char *end = name;
+	while (trail->length > length)
+		dput(trail->directories[--trail->length]);
+}
 
-		if (err)
-			return err;
-		while (*end && *end != '/')
-			end++;
-		if (end == name)
-			return ANYCALL_UNFUSED;
-		if (end != name + 1 || *name != '.') {
-			struct dentry *child = cached_child(path->dentry, name, end - name);
+/* A trail keeps its mount busy, so it must not outlast a close or a long sleep. */
+static inline void anycall_drop_trail(struct anycall_trail *trail)
+{
+	if (likely(!trail->length))
+		return;
+	shorten_trail(trail, 0);
+	mntput(trail->mount);
+}
 
-			if (!child)
-				return ANYCALL_UNFUSED;
-			dput(path->dentry);
-			path->dentry = child;
+/* This only compares pointers, so another thread may be changing START. */
+static __always_inline bool starts_at(const struct anycall_trail *trail,
+				      const struct path *start)
+{
+	return trail->length && trail->directories[0] == READ_ONCE(start->dentry) &&
+	       trail->mount == READ_ONCE(start->mnt);
+}
+
+/* Takes over the references of START. */
+static inline void restart_trail(struct anycall_trail *trail, const struct path *start)
+{
+	anycall_drop_trail(trail);
+	trail->mount = start->mnt;
+	trail->directories[0] = start->dentry;
+	trail->length = 1;
+}
+
+/* Returns false for a bad descriptor. */
+static __always_inline bool start_trail(struct anycall_trail *trail, int dirfd)
+{
+	struct file *directory;
+	struct path start;
+
+	if (dirfd == AT_FDCWD) {
+		if (!starts_at(trail, &current->fs->pwd)) {
+			get_fs_pwd(current->fs, &start);
+			restart_trail(trail, &start);
 		}
-		if (!*end)
-			return 0;
-		name = end + 1;
+		return true;
 	}
+	/* Unlike fdget(), this takes a descriptor that has O_PATH. */
+	directory = fget_raw(dirfd);
+	if (!directory)
+		return false;
+	if (!starts_at(trail, &directory->f_path)) {
+		path_get(&directory->f_path);
+		restart_trail(trail, &directory->f_path);
+	}
+	fput(directory);
+	return true;
 }
 
 /*
- * Finds a regular file by a relative NAME that is not empty. Gives 0 and a PATH to
- * put, a permission's error, or ANYCALL_UNFUSED.
+ * If cached_child() would now find CHILD for what comes before the first slash in
+ * PATH, gives what follows that slash, and otherwise NULL. As in __d_lookup_rcu(),
+ * a name that is being changed still ends in a NUL, and d_seq tells of the change.
  */
-static __always_inline long find_cached_file(int dirfd, const char *name,
-					     struct path *path)
+static __always_inline const char *skip_name_of(struct dentry *child,
+						const struct dentry *directory,
+						const char *path)
 {
-	long err;
+	const char *name;
+	unsigned int seq;
+	bool found;
+	char next;
 
-	if (*name == '/')
+	rcu_read_lock();
+	seq = raw_seqcount_begin(&child->d_seq);
+	/* Pairs with the release in __d_alloc(), which follows the name's NUL. */
+	name = smp_load_acquire(&child->d_name.name);
+	while ((next = READ_ONCE(*name++)) && next == *path)
+		path++;
+	found = !next && *path == '/' && READ_ONCE(child->d_parent) == directory &&
+		!d_unhashed(child) && !(READ_ONCE(child->d_flags) & NEEDS_A_WALK) &&
+		!read_seqcount_retry(&child->d_seq, seq);
+	rcu_read_unlock();
+	return found ? path + 1 : NULL;
+}
+
+/*
+ * Finds a regular file by a relative NAME that is not empty. Gives a permission's
+ * error, ANYCALL_UNFUSED, or 0 and a dentry to put, which is on the trail's mount.
+ */
+static __always_inline long find_cached_file(struct anycall_trail *trail, int dirfd,
+					     const char *name, struct dentry **file)
+{
+	struct dentry *child;
+	const char *end;
+	u32 level = 1;
+
+	if (*name == '/' || !start_trail(trail, dirfd))
 		return ANYCALL_UNFUSED;
-	if (dirfd == AT_FDCWD) {
-		get_fs_pwd(current->fs, path);
-	} else {
-		/* Unlike fdget(), this takes a descriptor that has O_PATH. */
-		struct file *directory = fget_raw(dirfd);
+	for (;;) {
+		struct dentry *directory = trail->directories[level - 1];
+		long err = may_search(trail->mount, directory);
 
-		if (!directory)
+		if (err)
+			return err;
+		/* The same check again would have the same answer. */
+		while (name[0] == '.' && name[1] == '/')
+			name += 2;
+		end = level < trail->length ?
+		      skip_name_of(trail->directories[level], directory, name) : NULL;
+		if (end) {
+			name = end;
+			level++;
+			continue;
+		}
+
+		for (end = name; *end && *end != '/';)
+			end++;
+		child = end == name ? NULL : cached_child(directory, name, end - name);
+		if (!child)
 			return ANYCALL_UNFUSED;
-		*path = directory->f_path;
-		path_get(path);
-		fput(directory);
+		if (!*end || !d_can_lookup(child) || level == ANYCALL_TRAIL_LENGTH)
+			break;
+		shorten_trail(trail, level);
+		trail->directories[level++] = child;
+		trail->length = level;
+		name = end + 1;
 	}
-	err = descend(path, name);
-	if (!err && !d_is_reg(path->dentry))
-		err = ANYCALL_UNFUSED;
-	if (err)
-		path_put(path);
-	return err;
+	if (*end || !d_is_reg(child)) {
+		dput(child);
+		return ANYCALL_UNFUSED;
+	}
+	*file = child;
+	return 0;
 }
 
 #endif /* ANYCALL_LOOKUP_H */

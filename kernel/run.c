@@ -117,6 +117,7 @@ static int execute(const struct anycall_program *program,
 	args->result = bpf_dispatcher_nop_func(&context, prog->insnsi, prog->bpf_func);
 	if (run.held)
 		anycall_held_close(&run);
+	anycall_drop_trail(&run.trail);
 	remove_run(&run);
 	if (args->flags & ANYCALL_RUN_RESTARTS) {
 		args->kernel_calls += run.kernel_calls;

@@ -265,6 +265,58 @@ TEST_P(EitherOpen, AMountHidesTheCachedNamesBelowIt) {
     });
 }
 
+// A run keeps the directories of its last path.
+TEST_F(Fused, ADirectoryThatChangesInMidRunIsLookedUpAgain) {
+    const auto search = [](const std::string& mode, const std::string& change) {
+        const TempDir place;
+        chmod(place.path().c_str(), 0755);
+        for (const char* name : {"a/b/first", "a/b/gate", "a/b/last"}) place.file(name, "#!");
+        place.file("x/b/last", "other");
+        Gate gate(place / "a/b/gate", FAN_OPEN_PERM);
+        const auto shell = [&](const std::string& script) {
+            return run({.argv = {"sh", "-c", script}, .directory = place.path()});
+        };
+        std::thread changer([&] {
+            EXPECT_TRUE(gate.await_arrival());
+            EXPECT_EQ(shell(change), Result{});
+            gate.open();
+        });
+        const Result result =
+            run({.argv = {tool("magicgrep"), "--mode=" + mode, "--threads=1", "--magic=#!"},
+                 .input = "a/b/first\na/b/gate\na/b/last\n",
+                 .directory = place.path(),
+                 .unprivileged = true});
+        changer.join();
+        shell("umount -q a/b a");
+        return result;
+    };
+    EXPECT_EQ(search("anycall", ":").out, "a/b/first\na/b/gate\na/b/last\n");
+    for (const char* change :
+         {"mv a/b a/bb", "mv a/b x/b", "mv a y && mv x a", "rm -r a/b && mv x/b a", "chmod 700 .",
+          "chmod 700 a", "chmod 700 a/b", "mount --bind x a", "mount --bind x/b a/b"}) {
+        SCOPED_TRACE(change);
+        const Result result = search("anycall", change);
+        EXPECT_EQ(result.out, "a/b/first\na/b/gate\n");
+        EXPECT_EQ(result, search("sys", change));
+    }
+}
+
+TEST_F(Fused, PathsThatShareAPartOfANameOrAreDeep) {
+    std::string deep;
+    Strings paths = {"a/f", "ab/f", "a/f", "a/a/f", "./a/./a/f", "a/ab/f", "f", "ab/a/f"};
+    for (int level = 0; level < 20; level++) paths.push_back((deep += "d/") + "f");
+    std::string list;
+    for (const std::string& path : paths) {
+        dir.file(path, "#!");
+        list += path + "\n";
+    }
+    const Result result = run({.argv = {tool("magicgrep"), "--mode=anycall", "--magic=#!"},
+                               .input = list + "a/f\nabc/f\naa/f\nf/f\n",
+                               .directory = dir.path()});
+    EXPECT_EQ(result.out, list + "a/f\n");
+    EXPECT_EQ(std::ranges::count(result.err, '\n'), 3) << result.err;
+}
+
 TEST_P(EitherOpen, AnOpenFileHasAStatusAndAPosition) {
     dir.file("covered", "");
     request.stats_and_reads = 1;
