@@ -54,6 +54,12 @@
 #endif
 #endif
 
+#ifdef HAVE_FS_SEQLOCK
+#define anycall_fs_seqcount(fs) (&(fs)->seq.seqcount)
+#else
+#define anycall_fs_seqcount(fs) (&(fs)->seq)
+#endif
+
 /* Only the generic entry code has syscall_work, and syscall user dispatch. */
 #ifdef CONFIG_GENERIC_ENTRY
 #define anycall_entry_work() READ_ONCE(current_thread_info()->syscall_work)

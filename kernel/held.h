@@ -163,6 +163,7 @@ static __always_inline long anycall_held_open(struct anycall_run *run, int dirfd
 	/* file_open_root() would take another directory for "/". */
 	if (result != ANYCALL_UNFUSED || dirfd != AT_FDCWD)
 		return result;
+	anycall_drop_trail(&run->trail);
 	file = filp_open(run->name, flags | O_LARGEFILE, 0);
 	return IS_ERR(file) ? PTR_ERR(file) : keep_open(run, file, flags, true);
 }
@@ -186,6 +187,7 @@ static __always_inline long anycall_regular_open(struct anycall_run *run, int di
 		if (result != ANYCALL_UNFUSED)
 			return result;
 	}
+	anycall_drop_trail(&run->trail);
 retry:
 	if (fetched && dirfd == AT_FDCWD)
 		err = kern_path(run->name, lookup, &path);

@@ -105,8 +105,12 @@ static __always_inline bool start_trail(struct anycall_trail *trail, int dirfd)
 	struct path start;
 
 	if (dirfd == AT_FDCWD) {
-		if (!starts_at(trail, &current->fs->pwd)) {
-			get_fs_pwd(current->fs, &start);
+		struct fs_struct *fs = current->fs;
+		unsigned int seq = raw_seqcount_begin(anycall_fs_seqcount(fs));
+
+		if (!starts_at(trail, &fs->pwd) ||
+		    read_seqcount_retry(anycall_fs_seqcount(fs), seq)) {
+			get_fs_pwd(fs, &start);
 			restart_trail(trail, &start);
 		}
 		return true;
@@ -151,7 +155,7 @@ static __always_inline const char *skip_name_of(struct dentry *child,
 }
 
 /*
- * Finds a regular file by a relative NAME that is not empty. Gives a permission's
+ * Finds a regular file by a relative NAME. Gives a permission's
  * error, ANYCALL_UNFUSED, or 0 and a dentry to put, which is on the trail's mount.
  */
 static __always_inline long find_cached_file(struct anycall_trail *trail, int dirfd,
@@ -161,12 +165,16 @@ static __always_inline long find_cached_file(struct anycall_trail *trail, int di
 	const char *end;
 	u32 level = 1;
 
-	if (*name == '/' || !start_trail(trail, dirfd))
+	if (!start_trail(trail, dirfd))
 		return ANYCALL_UNFUSED;
 	for (;;) {
 		struct dentry *directory = trail->directories[level - 1];
-		long err = may_search(trail->mount, directory);
+		long err;
 
+		/* After a last slash, the directory itself is meant, and is not searched. */
+		if (!*name || *name == '/')
+			return ANYCALL_UNFUSED;
+		err = may_search(trail->mount, directory);
 		if (err)
 			return err;
 		/* The same check again would have the same answer. */

@@ -265,6 +265,16 @@ TEST_P(EitherOpen, AMountHidesTheCachedNamesBelowIt) {
     });
 }
 
+TEST_F(Fused, ADirectoryWithALastSlashNeedsNoSearchPermission) {
+    chmod((dir / "below").c_str(), 0744);
+    inside([&] {
+        drop_privileges();
+        for (const char* path : {"below/", "below//"}) {
+            EXPECT_EQ(both_ways(path), (Seen{.read = EISDIR}));
+        }
+    });
+}
+
 // A run keeps the directories of its last path.
 TEST_F(Fused, ADirectoryThatChangesInMidRunIsLookedUpAgain) {
     const auto search = [](const std::string& mode, const std::string& change) {
