@@ -11,7 +11,7 @@ plot() {
   } | gnuplot >"$1"
 }
 
-# headline_chart FILE <SUMMARIES
+# headline_chart FILE SUMMARIES
 headline_chart() {
   jq -rs '"$bars << END",
     (to_entries[] | .key as $row | .value |
@@ -22,7 +22,7 @@ headline_chart() {
     "plot $bars using 3:1:(0):3:($1 - 0.3):($1 + 0.3):ytic(2) with boxxyerror notitle, \\",
     "  $bars using (0):1:(sprintf(\"%.1f×\", $3)) with labels left offset 1,0 tc \"white\" notitle, \\",
     "  $bars using ($4 > 0 ? $4 : NaN):($1 - 0.4):(0):(0.8) with vectors nohead lt 2 title \"bare system calls, spread over the cores\""
-    ' | plot "$1" 720,360
+    ' "$2" | plot "$1" "720,$((120 + 48 * $(wc -l <"$2")))"
 }
 
 # series_chart FILE <SERIES
@@ -47,7 +47,7 @@ write_report() {
     tag=${setting//[^a-z]/-} tag=${tag//--/-}
     jq -c --arg setting "$setting" 'select(.setting == $setting)' "$1" >"$work/own"
     if jq -c 'select(.kind == "summary")' "$work/own" | grep . >"$work/summaries"; then
-      headline_chart "$2/headline-$tag.svg" <"$work/summaries"
+      headline_chart "$2/headline-$tag.svg" "$work/summaries"
     fi
     jq -c 'select(.kind == "series")' "$work/own" | while read -r record; do
       series_chart "$2/$(jq -r .chart <<<"$record")-$tag.svg" <<<"$record"
