@@ -16,7 +16,7 @@ Strings region_modes() {
     return anycall_is_under_test() ? Strings{"anycall"} : Strings{"burst", "bytecode"};
 }
 
-std::string program(const std::string& name) { return tool("../tests/regions/" + name); }
+std::string program(const std::string& name) { return ANYCALL_BUILD_DIR "/tests/regions/" + name; }
 
 Result run_in_new_directory(const Strings& argv, const Strings& environment) {
     const TempDir dir(memory_directory());

@@ -41,7 +41,8 @@ class Limits : public testing::TestWithParam<std::string> {
     static Result attempt(const Strings& words, int threads, const Restriction& restrict) {
         std::filesystem::remove_all(*place / "out");
         place->directory("out", 0777);
-        const Strings start = {tool(words[0]), "--mode=" + GetParam(),
+        // Never the sanitized tools, which need threads and address space of their own.
+        const Strings start = {ANYCALL_BUILD_DIR "/bin/" + words[0], "--mode=" + GetParam(),
                                "--threads=" + std::to_string(threads)};
         Result result = run({.argv = start + Strings(words.begin() + 1, words.end()),
                              .directory = place->path(),
