@@ -109,6 +109,10 @@ TEST_F(Monitor, TheStatusOfAnOpenFileHasAnEmptyPath) {
 }
 
 TEST_F(Monitor, TraceShowsCopiesAndWaits) {
+    // programs_test needs the record of a flawed verifier, which only the real command writes.
+    ASSERT_EQ(
+        run({{ANYCALL_BUILD_DIR "/bin/anycall", "load", ANYCALL_BUILD_DIR "/bpf/getpid.bpf.o"}}),
+        Result{});
     const std::string lines =
         trace({"env", "ANYCALL_TEST_MODES=anycall", ANYCALL_BUILD_DIR "/tests/programs_test",
                "--gtest_filter=Calls.BytesPass*"})
