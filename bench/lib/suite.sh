@@ -142,16 +142,6 @@ compare_anycall() {
   done
 }
 
-# estimate_anycall TOOL ARGUMENTS: what the mode would save here, where it cannot be timed.
-estimate_anycall() {
-  [[ ${contest[*]} != *--mode=anycall* ]] || return 0
-  local calls cost
-  calls=$(bash -c "$1 --mode=burst --stats $2" 2>&1 >/dev/null | sed -n 's/.* kernel_calls=//p') || true
-  cost=$(experiment transition | awk 'END { print $2 - $3 }')
-  figure "$1: an estimate of what anycall would save of burst's time, from $calls transitions" \
-    "$calls * $cost / 1000 / $(nproc) / ${median[$1 --mode=burst]} * 100" %
-}
-
 # peak_mb COMMAND...: its peak resident size. Its output goes to $work/output, through `drain`.
 peak_mb() {
   { command time -f %M -o "$work/peak" "$@" || true; } | ${drain:-cat} >"$work/output"
