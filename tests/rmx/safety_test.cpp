@@ -117,7 +117,10 @@ TEST_P(RmxSafety, NoCallIsMadeButOneForEachEntry) {
     if (GetParam() != "libc") {
         EXPECT_THAT(result.err, testing::EndsWith(" kernel_calls=9\n"));
     }
-    EXPECT_EQ(std::ranges::count(read_file(logs / "log"), '\n'), GetParam() == "anycall" ? 0 : 3);
+    const std::string log = read_file(logs / "log");
+    // ThreadSanitizer removes a file of its own.
+    const int others = log.find("/tsan.") != std::string::npos ? 1 : 0;
+    EXPECT_EQ(std::ranges::count(log, '\n') - others, GetParam() == "anycall" ? 0 : 3);
 }
 
 TEST_P(RmxSafety, DotsAreRefusedUntouched) {
