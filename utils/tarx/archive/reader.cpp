@@ -16,9 +16,9 @@ constexpr std::string_view not_an_archive = "This does not look like a tar archi
 }  // namespace
 
 std::string explain_refusal(const Member& member, const Messages& messages) {
-    const bool is_long = member.name.size() >= PATH_MAX;
-    return messages.about(is_long ? member.name.substr(0, NAME_MAX) + "..." : member.name,
-                          member.exceeded->complaint());
+    std::string name = member.name;
+    if (name.size() >= PATH_MAX) name.replace(NAME_MAX, std::string::npos, "...");
+    return messages.about(name, member.exceeded->complaint());
 }
 
 bool is_header(std::string_view bytes) {
