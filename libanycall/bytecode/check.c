@@ -94,7 +94,7 @@ static bool check_call(const struct ac_code* code, __u32 index, __u64 declared,
                             "it calls helper %d, and only bpf_loop is allowed", one.imm);
     }
     const int call = ac_call_of(one.imm);
-    return call < 0 || (declared >> call & 1) ||
+    return call >= ANYCALL_CALL_COUNT || (declared >> call & 1) ||
            ac_refuse_at(code, index, obstacle, "add the call to its declaration",
                         "it calls %s, which it does not declare", ac_call_shapes[call].name);
 }

@@ -38,11 +38,10 @@ enum ac_kfunc {
     AC_KFUNC_COUNT,
 };
 
-// The kernel call that a kfunc makes, or -1.
+// The kernel call that a kfunc makes. For one that makes none, ANYCALL_CALL_COUNT or more.
 static inline int ac_call_of(int kfunc) {
-    if (kfunc == AC_KFUNC_FUSED_OPENAT || kfunc == AC_KFUNC_REGULAR_OPENAT)
-        return ANYCALL_NR_openat;
-    return kfunc < ANYCALL_CALL_COUNT ? kfunc : -1;
+    const bool opens = kfunc == AC_KFUNC_FUSED_OPENAT || kfunc == AC_KFUNC_REGULAR_OPENAT;
+    return opens ? ANYCALL_NR_openat : kfunc;
 }
 
 struct ac_code {

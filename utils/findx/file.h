@@ -58,6 +58,7 @@ class File {
     // Fetches those STATX_* FIELDS. If that fails, it is noted once among the problems.
     bool load(uint32_t fields);
     // These three are good for what has been loaded.
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): it misreads unique_ptr's test
     const fs::Entry& status() const { return fetched_ ? fetched_->entry : entry_; }
     unsigned type() const { return fs::type_of(status()); }
     std::optional<timespec> time(uint32_t field) const;
