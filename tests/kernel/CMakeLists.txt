@@ -62,8 +62,8 @@ add_custom_target(kernel_test_objects DEPENDS ${objects})
 anycall_test(kernel_test VM
   SOURCES admin_test.cpp admission_test.cpp authority_test.cpp confinement_test.cpp fixture.cpp
           fused_test.cpp grant_test.cpp holds.cpp ioctl_test.cpp job_test.cpp leak_test.cpp
-          magicgrep_test.cpp monitor_test.cpp pin_test.cpp restart_test.cpp run_test.cpp
-          watchdog_test.cpp xattr_test.cpp
+          lookup_test.cpp magicgrep_test.cpp monitor_test.cpp pin_test.cpp restart_test.cpp
+          run_test.cpp watchdog_test.cpp xattr_test.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/device.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/loader.cpp
           ${PROJECT_SOURCE_DIR}/utils/anycall/verifier_log.cpp
